@@ -212,6 +212,7 @@ def test_ctrl_c_stops_a_run_and_the_next_one_works(agent):
             time.sleep(0.05)
         os.kill(os.getpid(), signal.SIGINT)
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts with it ignored.
     relata.run("tp3", ["additive"])
     threading.Thread(target=interrupt_once_running, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
