@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "support/files.hpp"
 #include "support/parallel.hpp"
 #include "support/table_writer.hpp"
 
@@ -17,8 +18,11 @@ class Console {
   // More for a person to read, which CSV and JSON have no place for.
   virtual void aside(const Table& table) = 0;
   virtual void prose(const std::string& text) = 0;
-  // Not a result: what was assumed, or where files went. Any thread may call it.
+  // Not a result: what was assumed, or is being waited for. Any thread may call it.
   virtual void notice(const std::string& text) = 0;
+  // Where the command's work went: a run in a database, or files such as a "Report".
+  virtual void stored(const Path& database, std::int64_t run) = 0;
+  virtual void saved(const std::string& what, const Path& path) = 0;
   virtual Progress progress(const std::string& label) = 0;
 
   Format format = Format::table;

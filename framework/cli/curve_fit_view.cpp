@@ -52,8 +52,8 @@ void fit_to_curve(Call& call, std::vector<Model> models) {
   table.title = fmt::format("Run {}: fits to {}, measured on {} of each agent", run.id, call.text("data"),
                             counted(subjects, "simulated subject"));
   call.console.result(table);
-  call.console.notice(fmt::format("Database: {0} (run {1}). The SPEC fit:{1} stands for the fitted agents.",
-                                  std::filesystem::absolute(call.database().path()).string(), run.id));
+  call.console.stored(call.database().path(), run.id);
+  call.console.notice(fmt::format("The SPEC fit:{} stands for the fitted agents.", run.id));
   if (report) RunView(call, run, data).write_report(call, *report);
 }
 

@@ -69,8 +69,7 @@ void show_fit(Call& call, const StoredFit& fit) {
 
 void conclude_fit(Call& call, const StoredFit& fit, const std::optional<Path>& report) {
   show_fit(call, fit);
-  call.console.notice(
-      fmt::format("Database: {} (run {})", std::filesystem::absolute(call.database().path()).string(), fit.run.id));
+  call.console.stored(call.database().path(), fit.run.id);
   if (report) write_page(call, fit_page(call, fit), *report);
 }
 

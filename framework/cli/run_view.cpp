@@ -54,8 +54,8 @@ void RunView::write_report(Call& call, const Path& file, const std::optional<std
 void write_page(Call& call, const Page& page, const Path& file, const std::optional<std::string>& figure_folder) {
   if (figure_folder) save_figures(page.figures(), *figure_folder);
   write_file(file, page.html());
-  call.console.notice("Report: " + std::filesystem::absolute(file).string());
-  if (figure_folder) call.console.notice("Figures: " + std::filesystem::absolute(*figure_folder).string());
+  call.console.saved("Report", file);
+  if (figure_folder) call.console.saved("Figures", *figure_folder);
 }
 
 }  // namespace relata::cli

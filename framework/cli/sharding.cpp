@@ -42,8 +42,7 @@ void do_fit_shard(Call& call, const Run& request, const StoredDesign& design, st
       record_fit_shard(database, part, design, models, jobs, notices_to(call), call.console.progress("Fitting"));
   call.console.result({.columns = {"run", "name", "shard", "shards", "jobs"},
                        .rows = {{run.id, run.name, shard.number, shard.count, shard.share_of(jobs.count)}}});
-  call.console.notice(
-      fmt::format("Database: {} (run {})", std::filesystem::absolute(database.path()).string(), run.id));
+  call.console.stored(database.path(), run.id);
 }
 
 }  // namespace relata::cli

@@ -59,8 +59,7 @@ void show_sweep(Call& call, const Database& database, const Run& sweep, std::opt
   table.drop_empty({"run_now"});
   call.console.result(table);
   call.console.aside(failure_table(database, sweep));
-  call.console.notice(
-      fmt::format("Database: {} (run {})", std::filesystem::absolute(database.path()).string(), sweep.id));
+  call.console.stored(database.path(), sweep.id);
   if (read_runs(database).back().id != sweep.id) {
     call.console.notice(fmt::format("This is not the latest run, so name it: relata analyze {}", sweep.id));
   }

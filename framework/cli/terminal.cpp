@@ -35,6 +35,14 @@ void Terminal::notice(const std::string& text) {
   err_ << text << std::endl;
 }
 
+void Terminal::stored(const Path& database, std::int64_t run) {
+  notice(fmt::format("Database: {} (run {})", std::filesystem::absolute(database).string(), run));
+}
+
+void Terminal::saved(const std::string& what, const Path& path) {
+  notice(fmt::format("{}: {}", what, std::filesystem::absolute(path).string()));
+}
+
 Progress Terminal::progress(const std::string& label) {
   using namespace std::chrono_literals;
   using Clock = std::chrono::steady_clock;

@@ -16,6 +16,8 @@ class Terminal : public Console {
   void aside(const Table& table) override;
   void prose(const std::string& text) override;
   void notice(const std::string& text) override;
+  void stored(const Path& database, std::int64_t run) override;
+  void saved(const std::string& what, const Path& path) override;
   Progress progress(const std::string& label) override;
 
  private:

@@ -56,6 +56,11 @@ class PythonConsole : public cli::Console, private std::stringbuf {
   void aside(const Table& table) override { send("aside", parts_of, table); }
   void prose(const std::string& words) override { send("prose", text, words); }
   void notice(const std::string& words) override { send("notice", text, words); }
+  void stored(const Path& database, std::int64_t run) override {
+    const auto place = [&](const Path& file) { return nb::make_tuple(nb::bytes(file.c_str()), run); };
+    send("stored", place, std::filesystem::absolute(database));
+  }
+  void saved(const std::string& /*what*/, const Path& /*path*/) override {}  // The caller chose where.
   Progress progress(const std::string& label) override { return terminal_.progress(label); }
 
  private:

@@ -1,6 +1,6 @@
 """Where a command's output goes: tables are kept, and notices and progress go to standard error."""
 
-import re
+import os
 import sys
 from pathlib import Path
 
@@ -28,11 +28,11 @@ class Console:
         self._prose.append(text)
 
     def notice(self, text: str) -> None:
-        if stored := re.search(r"^Database: (.*) \(run (\d+)\)$", text, re.MULTILINE | re.DOTALL):
-            self._stored = Path(stored[1]), int(stored[2])
-        elif not text.startswith("Report: "):  # The caller chose where it goes.
-            self.erase_bar()
-            print(text, file=sys.stderr)
+        self.erase_bar()
+        print(text, file=sys.stderr)
+
+    def stored(self, place: tuple[bytes, int]) -> None:
+        self._stored = Path(os.fsdecode(place[0])), place[1]
 
     def draw(self, bar: str) -> None:
         self._bar_width = max(self._bar_width, len(bar)) if self.interactive else 0

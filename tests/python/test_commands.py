@@ -150,6 +150,12 @@ def test_a_frame_of_trials_scores_as_its_run_does_and_is_stored_once():
     assert run.compare(to=run.trials(), phase="test").rmse[0] == pytest.approx(0)
 
 
+def test_a_fit_to_a_curve_stands_for_its_run():
+    fitted = relata.fit("jensen2015-human", ["elo"], free=[])
+    relata.run("tp3", ["additive"])
+    assert relata.compare(fitted, to="jensen2015-human").rmse[0] == pytest.approx(fitted.rmse[0])
+
+
 def test_a_run_keeps_to_its_own_database(monkeypatch):
     run = relata.run("tp3", ["elo"], subjects=2, db="größer (run 9).db")
     os.mkdir("elsewhere")

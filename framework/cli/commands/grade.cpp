@@ -1,4 +1,4 @@
-#include "cli/call.hpp"
+#include "cli/run_view.hpp"
 #include "report/grade_report.hpp"
 
 namespace relata::cli {
@@ -17,9 +17,7 @@ void grade(Call& call) {
       grade_agents(agents, std::move(battery), subjects, call.seed(), call.console.progress("Grading"));
   call.console.result(grade_table(grading));
   if (agents.size() > 1) call.console.aside(grade_grid(grading));
-  if (!report) return;
-  write_file(*report, grade_report(grading, call.command_line).html());
-  call.console.notice("Report: " + std::filesystem::absolute(*report).string());
+  if (report) write_page(call, grade_report(grading, call.command_line), *report);
 }
 
 const Registration registration({

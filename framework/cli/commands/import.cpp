@@ -1,7 +1,5 @@
 #include "dataset/import.hpp"
 
-#include <fmt/format.h>
-
 #include "cli/call.hpp"
 
 namespace relata::cli {
@@ -29,18 +27,17 @@ void import_files(Call& call) {
                .command = call.command_line},
               call.console.progress("Reading"));
 
-  std::string outcome = "Nothing was stored.";
+  std::optional<std::int64_t> stored;
   if (!call.has("dry-run")) {
-    Database& database = call.writable_database();
-    const auto [run, is_new] = data.store(database, call.console.progress("Storing"));
-    outcome = fmt::format("{}Database: {} (run {})", is_new ? "" : "This was already imported, so nothing was added.\n",
-                          std::filesystem::absolute(database.path()).string(), run);
+    const auto [run, is_new] = data.store(call.writable_database(), call.console.progress("Storing"));
+    if (!is_new) call.console.notice("This was already imported, so nothing was added.");
+    stored = run;
   }
   Table overview = data.overview();
   for (auto& line : data.rows_left_out()) overview.notes.push_back(std::move(line));
   call.console.aside(data.columns());
   call.console.result(overview);
-  call.console.notice(outcome);
+  stored ? call.console.stored(call.database().path(), *stored) : call.console.notice("Nothing was stored.");
 }
 
 const Registration registration({

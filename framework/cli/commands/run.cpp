@@ -51,8 +51,7 @@ void run(Call& call) {
   const RunView view(call, record_simulation(database, request, paradigm, agents, call.console.progress("Simulating")),
                      data);
   view.show(call);
-  call.console.notice(
-      fmt::format("Database: {} (run {})", std::filesystem::absolute(database.path()).string(), view.run.id));
+  call.console.stored(database.path(), view.run.id);
   if (report) view.write_report(call, *report);
 }
 
