@@ -5,7 +5,7 @@
 #include <set>
 
 #include "dataset/curve.hpp"
-#include "dataset/subject_maker.hpp"
+#include "dataset/subjects/subject_maker.hpp"
 #include "store/designs.hpp"
 #include "store/event.hpp"
 #include "store/runs.hpp"

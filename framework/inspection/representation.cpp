@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "dataset/table_reader.hpp"
+#include "dataset/table/table_reader.hpp"
 #include "inspection/specimen.hpp"
 
 namespace relata::inspection {

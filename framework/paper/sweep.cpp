@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dataset/table_reader.hpp"
+#include "dataset/table/table_reader.hpp"
 #include "support/installation.hpp"
 
 namespace relata::paper {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "dataset/spool.hpp"
+#include "dataset/rows/spool.hpp"
 #include "store/designs.hpp"
 #include "support/table_writer.hpp"
 #include "workspace.hpp"

@@ -1,4 +1,4 @@
-#include "dataset/table_reader.hpp"
+#include "dataset/table/table_reader.hpp"
 
 #include <rapidcheck.h>
 

@@ -1,0 +1,198 @@
+#include "dataset/items/answer_key.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "record/ranking.hpp"
+#include "support/error.hpp"
+
+namespace relata {
+namespace {
+
+std::vector<Order> reversed(std::vector<Order> orders) {
+  for (Order& order : orders) std::ranges::reverse(order);
+  return orders;
+}
+
+bool is_cycle(const Order& order) { return order.front() == order.back(); }
+
+// Judges pairs by orders, of which some may be cycles.
+class Judge {
+ public:
+  Judge(std::vector<Order> orders, std::size_t items) {
+    for (const Order& order : orders) {
+      for (std::size_t at = 1; is_cycle(order) && at < order.size(); ++at) links_.emplace(order[at - 1], order[at]);
+    }
+    std::erase_if(orders, is_cycle);
+    ranking_ = Ranking(orders, static_cast<int>(items));
+  }
+  [[nodiscard]] bool ranks(Item one, Item other) const { return ranking_.ranks_of(one, other).has_value(); }
+  [[nodiscard]] bool beats(Item one, Item other) const { return ranks(one, other) || links_.contains({one, other}); }
+
+ private:
+  Ranking ranking_;
+  std::set<std::pair<Item, Item>> links_;
+};
+
+}  // namespace
+
+AnswerKey::AnswerKey(Intake& intake, const Recipe& recipe, Design& design,
+                     const std::vector<std::uint16_t>& segment_of_setting)
+    : intake_(intake), design_(design), items_(intake, recipe), places_(design.phases.size()) {
+  for (const auto segment : segment_of_setting) phase_of_setting_.push_back(design.segments[segment].phase);
+  intake.for_each_subject([&](const std::vector<LabRow>& rows) {
+    for (const LabRow& row : rows) hear(row);
+  });
+
+  Pairs shown;
+  for (const auto& verdict : verdicts_) shown.emplace_back(verdict.winner, verdict.loser);
+  const bool is_given = !items_.given.empty();
+  Words notes;
+  const auto orders = is_given ? items_.given : items_.natural_orders(shown, notes);
+  const bool any_stated = std::ranges::any_of(verdicts_, &Verdict::is_stated);
+  const Verdict* against = first_against(orders);
+  const bool trusts_rows =
+      recipe.order_source != OrderSource::names || is_declared_ || intake.columns.is_export || orders.empty();
+
+  if (!any_stated && (recipe.order_source == OrderSource::file || orders.empty())) {
+    Order all(std::min<std::size_t>(items_.names().size(), 30));
+    std::iota(all.begin(), all.end(), 0);
+    throw BadInput("{}: nothing says which item is the better; list them best first with --order. They include: {}",
+                   intake.files[0].path.string(), items_.listed(all, ","));
+  }
+  if (against != nullptr && (is_given || !trusts_rows)) {
+    throw BadInput(
+        "{}: by this row's columns {} is better than {}, which contradicts the order {}. Correct the row, or give "
+        "the right --order; --order file takes it from the rows",
+        intake.place_of(against->row), items_.names()[against->winner], items_.names()[against->loser],
+        option_for(orders).substr(std::string_view("--order ").size()));
+  }
+  if (against != nullptr || orders.empty()) {
+    origin_ = "as the rows show";
+    follow_rows(orders);
+  } else {
+    origin_ = is_given ? "as given" : any_stated ? "by name, and the rows agree" : "assumed from the names";
+    is_assumed_ = !is_given && !any_stated;
+    for (auto& phase : design.phases) phase.orders = orders;
+    intake.notes.insert(intake.notes.end(), notes.begin(), notes.end());
+  }
+  option_ = option_for(orders);
+  reversed_option_ = option_for(reversed(orders));
+  settle_verdicts();
+  drop_unshown_orders();
+  design.items = items_.names();
+}
+
+std::int32_t& AnswerKey::place_of(int phase, Item one, Item other) {
+  const auto [low, high] = std::minmax(one, other);
+  auto& rows = places_[phase];
+  if (rows.size() <= low) rows.resize(low + 1);
+  if (std::ssize(rows[low]) <= high - low) rows[low].resize(high - low + 1, -1);
+  return rows[low][high - low];
+}
+
+void AnswerKey::hear(const LabRow& row) {
+  const auto [first, second] = items_.items_of(row);
+  const int phase = phase_of_setting_[row.setting];
+  std::int32_t& place = place_of(phase, first, second);
+  if (place < 0) {
+    place = static_cast<std::int32_t>(verdicts_.size());
+    verdicts_.push_back({phase, first, second, false, row});
+  }
+  Verdict& verdict = verdicts_[place];
+
+  is_declared_ |= is_given(row.first_is_better) || is_given(row.first_is_greater);
+  const Answer claim = first_is_better(row, intake_);
+  if (!is_given(claim)) return;
+  const auto [winner, loser] = claim == Answer::yes ? std::pair(first, second) : std::pair(second, first);
+  if (!verdict.is_stated) verdict = {verdict.phase, winner, loser, true, row};
+  if (verdict.winner == winner) return;
+  throw BadInput(
+      "{}: by this row's columns {} is better than {}, which contradicts {}. Correct the wrong one. If the order "
+      "changes, mark that with --map phase=COLUMN; if each subject or list has its own, give --order subject",
+      intake_.place_of(row), items_.names()[winner], items_.names()[loser], intake_.place_of(verdict.row));
+}
+
+const AnswerKey::Verdict* AnswerKey::first_against(const std::vector<Order>& orders) const {
+  const Judge judge(orders, items_.names().size());
+  const auto found = std::ranges::find_if(verdicts_, [&](const Verdict& verdict) {
+    return verdict.is_stated && judge.beats(verdict.loser, verdict.winner);
+  });
+  return found != verdicts_.end() ? &*found : nullptr;
+}
+
+// Phases share their orders where they can, since one phase alone seldom shows enough pairs to fix them.
+void AnswerKey::follow_rows(const std::vector<Order>& natural) {
+  const std::size_t items = items_.names().size();
+  Pairs all;
+  std::vector<Pairs> by_phase(design_.phases.size());
+  for (const auto& verdict : verdicts_) {
+    if (verdict.is_stated) by_phase[verdict.phase].push_back(all.emplace_back(verdict.winner, verdict.loser));
+  }
+  const auto shared = orders_fixed_by(all, items);
+  const auto backwards = reversed(natural);
+
+  for (std::size_t phase = 0; phase < by_phase.size(); ++phase) {
+    const auto explains = [&](const std::vector<Order>& orders) {
+      const Judge judge(orders, items);
+      return std::ranges::all_of(shared ? all : by_phase[phase],
+                                 [&](const auto& win) { return judge.beats(win.first, win.second); });
+    };
+    design_.phases[phase].orders = explains(natural)     ? natural
+                                   : explains(backwards) ? backwards
+                                   : shared              ? *shared
+                                            : orders_fixed_by(by_phase[phase], items).value_or(std::vector<Order>{});
+  }
+}
+
+void AnswerKey::settle_verdicts() {
+  std::ranges::stable_sort(verdicts_, {}, &Verdict::phase);
+  std::optional<Judge> judge;
+  for (std::size_t place = 0; place < verdicts_.size(); ++place) {
+    Verdict& verdict = verdicts_[place];
+    PhaseDesign& phase = design_.phases[verdict.phase];
+    if (place == 0 || verdicts_[place - 1].phase != verdict.phase) {
+      judge.emplace(phase.orders, items_.names().size());
+      std::erase_if(phase.orders, is_cycle);
+    }
+    place_of(verdict.phase, verdict.winner, verdict.loser) = static_cast<std::int32_t>(place);
+    if (!verdict.is_stated && judge->beats(verdict.loser, verdict.winner)) std::swap(verdict.winner, verdict.loser);
+    verdict.is_stated |= judge->beats(verdict.winner, verdict.loser);
+    if (verdict.is_stated && !judge->ranks(verdict.winner, verdict.loser)) {
+      phase.winners.emplace_back(verdict.winner, verdict.loser);
+    }
+  }
+}
+
+// A phase keeps only the lists that it shows.
+void AnswerKey::drop_unshown_orders() {
+  std::set<std::pair<int, Item>> shown;
+  for (const auto& verdict : verdicts_) shown.insert({{verdict.phase, verdict.winner}, {verdict.phase, verdict.loser}});
+  for (int phase = 0; phase < std::ssize(design_.phases); ++phase) {
+    std::erase_if(design_.phases[phase].orders, [&](const Order& order) {
+      return std::ranges::none_of(order, [&](Item item) { return shown.contains({phase, item}); });
+    });
+  }
+}
+
+AnswerKey::Shown AnswerKey::shown_in(const LabRow& row) const {
+  const auto [first, second] = items_.items_of(row);
+  const Verdict& verdict =
+      verdicts_[places_[phase_of_setting_[row.setting]][std::min(first, second)][std::abs(first - second)]];
+  const bool needs_answer = is_given(row.first_is_chosen) || is_given(row.chose_left) || is_given(row.correct) ||
+                            intake_.columns.is_summary();
+  if (!verdict.is_stated && needs_answer) {
+    throw BadInput("{}: nothing says whether {} or {} is the better; put both in one --order", intake_.place_of(row),
+                   items_.names()[first], items_.names()[second]);
+  }
+  return {first, second, verdict.winner == first};
+}
+
+std::string AnswerKey::option_for(const std::vector<Order>& orders) const {
+  Words options;
+  for (const Order& order : orders) options.push_back("--order " + shell_word(items_.listed(order, ",")));
+  return join(options, " ");
+}
+
+}  // namespace relata

@@ -1,0 +1,59 @@
+// Which item of each pair was the better in each phase: from the user's order, the rows themselves, or the names.
+#pragma once
+
+#include "dataset/items/item_names.hpp"
+
+namespace relata {
+
+class AnswerKey {
+ public:
+  // Refuses rows that contradict each other or the order. Fills in the design's items, and its phases' orders.
+  AnswerKey(Intake& intake, const Recipe& recipe, Design& design, const std::vector<std::uint16_t>& segment_of_setting);
+
+  struct Shown {
+    Item first;
+    Item second;
+    bool first_is_better;
+  };
+  [[nodiscard]] Shown shown_in(const LabRow& row) const;
+
+  // Whether the names alone say what is correct, with nothing in the file or from the user to confirm it.
+  [[nodiscard]] bool is_assumed() const { return is_assumed_; }
+  [[nodiscard]] const std::string& origin() const { return origin_; }
+
+  // The options that would confirm the orders, and turn them round.
+  [[nodiscard]] const std::string& option() const { return option_; }
+  [[nodiscard]] const std::string& reversed_option() const { return reversed_option_; }
+
+ private:
+  struct Verdict {
+    int phase;
+    Item winner;
+    Item loser;
+    bool is_stated = false;  // by some row, which is then `row`
+    LabRow row;
+  };
+
+  std::int32_t& place_of(int phase, Item one, Item other);
+  void hear(const LabRow& row);
+  [[nodiscard]] const Verdict* first_against(const std::vector<Order>& orders) const;
+  void follow_rows(const std::vector<Order>& natural);
+  void settle_verdicts();
+  void drop_unshown_orders();
+  [[nodiscard]] std::string option_for(const std::vector<Order>& orders) const;
+
+  Intake& intake_;
+  Design& design_;
+  ItemNames items_;
+  std::vector<int> phase_of_setting_;
+  std::vector<Verdict> verdicts_;
+  std::vector<std::vector<std::vector<std::int32_t>>>
+      places_;                // in verdicts_, by phase, lower item, and the gap to the other
+  bool is_declared_ = false;  // some column names the better item outright
+  bool is_assumed_ = false;
+  std::string origin_;
+  std::string option_;
+  std::string reversed_option_;
+};
+
+}  // namespace relata

@@ -1,0 +1,32 @@
+// Rows regrouped by subject in bounded memory, however they were interleaved: an external merge sort.
+#pragma once
+
+#include <fstream>
+#include <functional>
+#include <vector>
+
+#include "dataset/rows/lab_row.hpp"
+#include "support/files.hpp"
+
+namespace relata {
+
+class Spool {
+ public:
+  explicit Spool(std::size_t rows_in_memory = 1 << 18) : rows_in_memory_(rows_in_memory) {}
+
+  void add(const LabRow& row);
+
+  // Subjects come by number, and each one's rows in the order added. `visit` may change its copy of them.
+  void for_each_subject(const std::function<void(std::vector<LabRow>&)>& visit);
+
+ private:
+  void sort_waiting();
+  void spill();
+
+  std::size_t rows_in_memory_;
+  std::vector<LabRow> waiting_;
+  std::fstream file_;
+  std::size_t spilled_runs_ = 0;  // each sorted, and rows_in_memory_ long
+};
+
+}  // namespace relata

@@ -1,0 +1,45 @@
+// What each trial paid, and whether it had feedback at all. Only whole columns show what their empty cells mean.
+#pragma once
+
+#include "dataset/rows/intake.hpp"
+
+namespace relata {
+
+// How often something holds, on correct trials and on errors.
+struct ByOutcome {
+  std::int64_t right = 0;
+  std::int64_t wrong = 0;
+  void count(bool holds, bool was_correct) { (was_correct ? right : wrong) += holds ? 1 : 0; }
+  [[nodiscard]] std::int64_t total() const { return right + wrong; }
+};
+
+class Payoff {
+ public:
+  explicit Payoff(Intake& intake) : intake_(&intake), counts_(intake.settings.size()) {}
+
+  // Hear every answered trial, then settle, which leaves out or refuses a guessed column that is unclear.
+  void hear(const LabRow& row, bool was_correct);
+  void settle();
+
+  [[nodiscard]] double reward_of(const LabRow& row, const Trial& trial) const;
+
+ private:
+  struct Counts {
+    ByOutcome all, with_amount, paid, with_feedback_cell, with_feedback;
+  };
+  enum class FeedbackSign : std::uint8_t { says_yes, is_filled, setting_has_any };
+
+  // Over the settings where `shown` ever holds, or over all.
+  [[nodiscard]] ByOutcome sum(ByOutcome Counts::*what, ByOutcome Counts::*shown = &Counts::all) const;
+  [[nodiscard]] bool has_feedback(const LabRow& row) const;
+  void settle_feedback();
+  void settle_amount(Field field);
+  void judge_blanks(Field field, ByOutcome Counts::*filled);
+
+  Intake* intake_;
+  std::vector<Counts> counts_;  // by setting
+  FeedbackSign sign_ = FeedbackSign::says_yes;
+  bool blank_error_is_zero_ = false;
+};
+
+}  // namespace relata
