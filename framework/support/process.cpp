@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstring>
 #include <limits>
 
@@ -13,14 +14,30 @@
 #include "support/interrupt.hpp"
 
 namespace relata {
+namespace {
+
+// Reads to the end, and closes the descriptor.
+std::string drain(int descriptor) {
+  std::string all;
+  std::array<char, 1 << 16> piece{};
+  for (ssize_t count = 0; (count = TEMP_FAILURE_RETRY(read(descriptor, piece.data(), piece.size()))) > 0;) {
+    all.append(piece.data(), count);
+  }
+  close(descriptor);
+  return all;
+}
+
+}  // namespace
 
 ProcessResult run_process(const Words& command, std::string_view input) {
-  // Files, unlike pipes, cannot fill up and leave each side waiting for the other.
+  // The output comes through a pipe, because on a full disk gnuplot cuts a file short and still succeeds.
+  // The other streams are files, so that neither side can be left waiting for the other.
   const TemporaryFolder folder;
   const Path in = folder / "in";
-  const Path out = folder / "out";
   const Path err = folder / "err";
   write_file(in, input);
+  std::array<int, 2> out{};
+  if (pipe2(out.data(), O_CLOEXEC) != 0) throw Failure("cannot run {}: {}", command[0], std::strerror(errno));
 
   std::vector<char*> arguments;
   for (const auto& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
@@ -29,11 +46,13 @@ ProcessResult run_process(const Words& command, std::string_view input) {
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);
   posix_spawn_file_actions_addopen(&streams, STDIN_FILENO, in.c_str(), O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_adddup2(&streams, out[1], STDOUT_FILENO);
   posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
   pid_t child = 0;
   const int error = posix_spawnp(&child, arguments[0], &streams, nullptr, arguments.data(), environ);
   posix_spawn_file_actions_destroy(&streams);
+  close(out[1]);
+  std::string output = drain(out[0]);
   if (error != 0) throw Failure("cannot run {}: {}. Is it installed?", command[0], std::strerror(error));
 
   int status = 0;
@@ -41,9 +60,8 @@ ProcessResult run_process(const Words& command, std::string_view input) {
     if (errno != EINTR) throw Failure("lost track of {}: {}", command[0], std::strerror(errno));
   }
   throw_if_interrupted();
-  constexpr auto no_limit = std::numeric_limits<std::size_t>::max();
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(out, no_limit),
-          read_file(err, no_limit)};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), std::move(output),
+          read_file(err, std::numeric_limits<std::size_t>::max())};
 }
 
 }  // namespace relata

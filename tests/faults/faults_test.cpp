@@ -164,6 +164,20 @@ TEST_CASE("a full disk or a crashing plugin loses nothing that was there") {
   CHECK_MENTIONS(scene.refusal("analyze"), "run 2 did not finish");
 }
 
+TEST_CASE("a full disk never leaves a figure cut short") {
+  const Workspace here;
+  succeed("run ti7-macaque --agent elo conjunctive");
+  succeed("report --out whole.html --figures whole");
+  for (const rlim_t room : {12'000, 16'000, 24'000}) {
+    const auto folder = fmt::format("in-{}", room);
+    CHECK(status_of(start("report --out cut.html --figures " + folder, "log", room)) == 1);
+    for (const auto& name : file_stems(folder, ".svg")) {
+      CHECK(fs::file_size(Path(folder) / (name + ".svg")) == fs::file_size(Path("whole") / (name + ".svg")));
+    }
+  }
+  CHECK_FALSE(here.has("cut.html"));
+}
+
 TEST_CASE("processes that start on one new database all finish") {
   const Workspace here;
   std::vector<pid_t> children(4);
