@@ -15,6 +15,10 @@ std::string margin_changes_nothing(const AgentSpec& agent);
 std::string threads_are_separate(const AgentSpec& agent);
 std::string speed(const AgentSpec& agent);
 
+// In slips.cpp. These keep every promise, but are seldom meant. Each says what it suspects, or nothing.
+std::string suspect_margins(const AgentSpec& agent);
+std::string idle_parameters(const AgentSpec& agent);
+
 // In extension_checks.cpp. The agent must offer the extension.
 std::string batch(const AgentSpec& agent);
 std::string automatic(const AgentSpec& agent);

@@ -94,6 +94,8 @@ class Suite {
     }
     record("threads", attempt(checks::threads_are_separate), "give each agent its own scratch space, not a static one");
     check_extensions();
+    note_if_suspect("learning", checks::suspect_margins);
+    note_if_suspect("parameters", checks::idle_parameters);
     record("speed", attempt(checks::speed), "see where it stops, with: relata run ti7-macaque --agent SPEC");
     return std::move(findings_);
   }
@@ -119,6 +121,11 @@ class Suite {
     if (verdict.kind == Kind::hung) fix = "look for a loop that never ends, or raise --timeout";
     findings_.push_back({check, passed ? Result::passed : Result::failed, verdict.text, passed ? "" : fix});
     return passed;
+  }
+
+  void note_if_suspect(const std::string& check, const Check& suspicion) {
+    const Verdict verdict = attempt(suspicion);
+    if (!verdict.text.empty()) findings_.push_back({check, Result::note, verdict.text});
   }
 
   std::vector<Finding> skipping_the_rest() {
@@ -149,7 +156,7 @@ class Suite {
     });
     if (verdict.kind == Kind::bad_input) throw BadInput("{}", verdict.text);
     return record("defaults", verdict,
-                  "size its state by the number of items, and keep margins finite from before the first trial");
+                  "margin must return a finite number, from before the first trial and for any number of items");
   }
 
   void check_bounds() {

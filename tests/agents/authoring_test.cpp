@@ -79,6 +79,18 @@ TEST_CASE("check-agent finds each fault, under its own check alone, and says how
   }
 }
 
+TEST_CASE("check-agent notes the slips that break no rule") {
+  auto reversed = start_check(BROKEN_PLUGIN, "reversed");
+  auto probability = start_check(BROKEN_PLUGIN, "probability");
+  auto idle = start_check(BROKEN_PLUGIN, "idle");
+  const std::string sound = start_check(BROKEN_PLUGIN).get().output;
+  CHECK_MENTIONS(reversed.get().output, "prefer the worst item");
+  CHECK_MENTIONS(probability.get().output, "not a probability");
+  CHECK_MENTIONS(idle.get().output, "margins do not depend on rate");
+  CHECK_MENTIONS(sound, "speed,passed");
+  CHECK_FALSE(mentions(sound, ",note,"));
+}
+
 TEST_CASE("every shipped agent passes check-agent, and what a plugin prints stays out of the result") {
   auto chatty = start_check(BROKEN_PLUGIN, "chatty");
   std::vector<std::future<ProcessResult>> running;

@@ -30,6 +30,7 @@ static void* create(const relata_plugin* self, const relata_setup* setup) {
   Agent* agent = calloc(1, sizeof(Agent));
   agent->items = setup->items;
   agent->rate = has("static-parameter") ? first_rate : setup->parameters[0];
+  if (has("idle")) agent->rate = 0.1;
   if (has("clock")) agent->values[0] = (double)(time(NULL) % 1000);
   return agent;
 }
@@ -40,6 +41,8 @@ static double margin(const void* handle, int32_t left, int32_t right) {
   if (has("impure")) agent->drift += 1e-9;
   if (has("margin-primes-learn")) agent->drift = 0;
   double value = agent->values[left];
+  if (has("reversed")) return agent->values[right] - value;
+  if (has("probability")) return 1 / (1 + exp(agent->values[right] - value));
   if (has("race")) {
     scratch = value;
     sched_yield();
