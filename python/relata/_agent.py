@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import hashlib
 import inspect
 import math
 import re
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from types import CodeType
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._checksum import checksum
 from ._errors import BadInput, Failure
 
 # The latest class of each name, so that SPECs, studies and stored runs can name one.
@@ -116,29 +115,6 @@ def _fields(name: str, parameter: Parameter) -> tuple[str, str, int, int, float,
     return str(name), str(parameter.help), kind, open_bounds, default, low, high, fit_low, fit_high, "|".join(choices)
 
 
-def _substance(value: object) -> Iterator[object]:
-    """What a class attribute does, without the line numbers and addresses that change when nothing else has."""
-    if isinstance(value, CodeType):
-        yield from (value.co_code, value.co_names, *_substance(value.co_consts))
-    elif isinstance(value, staticmethod | classmethod):
-        yield from _substance(value.__func__)
-    elif isinstance(value, property):
-        yield from _substance(value.fget)
-    elif inspect.isfunction(value):
-        yield from _substance((inspect.unwrap(value).__code__, value.__defaults__))
-    elif isinstance(value, tuple | list):
-        for element in value:
-            yield from _substance(element)
-    elif isinstance(value, int | float | str):
-        yield value
-
-
-def _checksum(agent: type[Agent]) -> str:
-    classes = [each for each in agent.__mro__ if each not in Agent.__mro__]
-    values = [value for each in classes for name, value in vars(each).items() if callable(value) or name[:2] != "__"]
-    return hashlib.sha256(repr(list(_substance(values))).encode()).hexdigest()[:16]
-
-
 class Declaration:
     """An agent's class as python_plugin.cpp reads and calls it, during one command.
 
@@ -167,7 +143,7 @@ class Declaration:
 
         self.summary, _, details = inspect.cleandoc(agent.__doc__ or "An agent written in Python").partition("\n")
         # A run records a hash of the details, so that a sweep never goes on with an agent that has changed.
-        self.details = f"{details}\n\nPython class {agent.__qualname__}, checksum {_checksum(agent)}"
+        self.details = f"{details}\n\nPython class {agent.__qualname__}, checksum {checksum(agent)}"
         self.beta = float(agent.beta)
         self.raised: dict[str, BaseException] = {}
 

@@ -3,8 +3,10 @@
 import contextlib
 import json
 import sqlite3
+import types
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from learners import QLearning
@@ -46,6 +48,26 @@ def test_a_changed_class_is_noticed():
     with pytest.raises(relata.Failure, match="the rows differ"):
         relata.rerun(run, plugin=Changing)
     assert relata.sweep(study).id != run.id
+
+
+@pytest.mark.parametrize("edit", ["GAIN = 2", "TABLE[0] = 2", "def rule(x): return -x", "helpers.shift = lambda x: 1"])
+def test_a_change_to_what_a_class_uses_is_noticed(edit):
+    helpers = types.ModuleType("__main__")
+    notebook = {"QLearning": QLearning, "helpers": helpers, "TABLE": np.ones(3), "__name__": "__main__"}
+    source = """
+GAIN = 1
+helpers.shift = lambda x: x
+def rule(x): return helpers.shift(GAIN * TABLE[0] * x)
+class Edited(QLearning):
+    def margin(self, left, right): return rule(super().margin(left, right))
+"""
+    exec(source, notebook)
+    study = STUDY | {"agents": ["Edited"]}
+    first = relata.sweep(study).id
+    exec("\n" + source, notebook)
+    assert relata.sweep(study).id == first
+    exec(edit, notebook)
+    assert relata.sweep(study).id != first
 
 
 def test_a_cell_that_raises_leaves_the_others_and_its_traceback():
