@@ -50,7 +50,21 @@ Item Items::named(const std::string& name, const Yaml& place) const {
   return found->second;
 }
 
+std::optional<std::pair<Item, Item>> Items::pair_named(const std::string& name) const {
+  if (numbers_.contains(name)) return std::nullopt;
+  for (std::size_t cut = 1; cut < name.size(); ++cut) {
+    const bool marked = name[cut] == '>';
+    const auto first = numbers_.find(name.substr(0, cut));
+    const auto second = first == numbers_.end() ? first : numbers_.find(name.substr(cut + (marked ? 1 : 0)));
+    if (second == numbers_.end() || first == second) continue;
+    const std::pair pair(first->second, second->second);
+    if (marked || Design{.items = names_}.pair_name(pair.first, pair.second) == name) return pair;
+  }
+  return std::nullopt;
+}
+
 std::pair<Item, Item> Items::read_pair(const Yaml& node) const {
+  if (const auto pair = pair_named(node.scalar)) return *pair;
   if (!node.is_list() || node.children.size() != 2) {
     node.fail(fmt::format("a pair is two items in brackets, such as [{}, {}]", names_[0], names_[1]));
   }

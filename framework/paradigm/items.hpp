@@ -1,6 +1,7 @@
 // A paradigm's `items` and `lists`, and the reading of their names wherever else they appear.
 #pragma once
 
+#include <optional>
 #include <unordered_map>
 
 #include "record/design.hpp"
@@ -21,6 +22,8 @@ class Items {
   // `place` is blamed if there is no such item.
   [[nodiscard]] Item named(const std::string& name, const Yaml& place) const;
   [[nodiscard]] std::pair<Item, Item> read_pair(const Yaml& node) const;
+  // A pair as results name it: "BD" or "dog>cat".
+  [[nodiscard]] std::optional<std::pair<Item, Item>> pair_named(const std::string& name) const;
   // Items in the order given. A list's name stands for its items.
   [[nodiscard]] Order read_sequence(const Yaml& node) const;
 

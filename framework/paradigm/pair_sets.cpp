@@ -66,10 +66,12 @@ class PairReader {
  private:
   static inline const Words keywords{"adjacent", "nonadjacent", "all", "critical"};
 
-  // [B, D] is a pair, and [adjacent, critical] is not.
+  // [B, D] and BD are a pair, and [adjacent, critical] and [BD, AE] are not.
   [[nodiscard]] bool names_one_pair(const Yaml& node) const {
+    if (!node.is_list()) return items_.pair_named(node.scalar).has_value();
     const auto is_name = [&](const Yaml& word) {
-      return word.is_text() && (index_of(items_.names(), word.scalar) || !index_of(keywords, lowercase(word.scalar)));
+      if (index_of(items_.names(), word.scalar)) return true;
+      return word.is_text() && !index_of(keywords, lowercase(word.scalar)) && !names_one_pair(word);
     };
     return node.list().size() > 1 && std::ranges::all_of(node.list(), is_name);
   }
@@ -100,7 +102,6 @@ class PairReader {
   }
 
   Pairs select(const Yaml& node) {
-    if (!node.is_list()) return select_keyword(node);
     if (names_one_pair(node)) {
       const auto [first, second] = items_.read_pair(node);
       if (relation_.beats(first, second)) return {{first, second}};
@@ -108,6 +109,7 @@ class PairReader {
       node.fail(fmt::format("nothing says whether '{}' or '{}' is better; give an 'order' or 'exceptions' that does",
                             items_.names()[first], items_.names()[second]));
     }
+    if (!node.is_list()) return select_keyword(node);
     Pairs pairs;
     for (const auto& element : node.list()) std::ranges::copy(select(element), std::back_inserter(pairs));
     return pairs;

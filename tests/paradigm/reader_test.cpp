@@ -27,6 +27,11 @@ TEST_CASE("keywords and named pairs select what they say") {
   CHECK(pairs_of("items: 4", "pairs: nonadjacent") == "AC AD BD");
   CHECK(pairs_of("items: 6", "pairs: critical") == "BD BE CE");
   CHECK(pairs_of("items: 5", "pairs: [[D, B], [A, E]]") == "AE BD");
+  CHECK(pairs_of("items: 5", "pairs: [DB, AE]") == "AE BD");
+  CHECK(pairs_of("items: 3\nexceptions: [CA]", "pairs: [adjacent, AC]") == "AB BC CA");
+  CHECK(pairs_of("items: [dog, cat, hen]", "pairs: dog>hen") == "dog>hen");
+  CHECK(pairs_of("items: 30", "pairs: [AB, AC]") == "AB>AC");
+  CHECK_THROWS(pairs_of("items: 30", "pairs: [AB, CD]"));
   CHECK(pairs_of("items: 5", "pairs: [adjacent, critical]") == "AB BC BD CD DE");
   CHECK(pairs_of("items: 5", "pairs: {distance: [3, 4]}") == "AD AE BE");
   CHECK(pairs_of("items: 3", "pairs: [all, {pairs: [A, B], weight: 0}]") == "AC BC");
