@@ -89,12 +89,19 @@ Path find_plugin(const std::string& name_or_path) {
   const Path path = name_or_path;
   if (path.has_parent_path() || path.extension() == ".so") {
     if (!std::filesystem::is_regular_file(path)) throw BadInput("{}: there is no such plugin file", name_or_path);
+    if (index_of({".c", ".cc", ".cpp", ".py"}, path.extension().string())) {
+      throw BadInput("{}: this is source code; name the .so file that is built from it, or in Python give the class",
+                     name_or_path);
+    }
     return std::filesystem::absolute(path).lexically_normal();
   }
   for (const auto& folder : plugin_folders()) {
     const Path file = folder / (name_or_path + ".so");
     std::error_code unreadable;
     if (std::filesystem::is_regular_file(file, unreadable)) return std::filesystem::absolute(file);
+  }
+  if (name_or_path.find(',') != std::string::npos) {
+    throw BadInput("'{}': spaces separate agents, and a colon comes before an agent's parameters", name_or_path);
   }
   throw BadInput("{}", unknown("agent", name_or_path, plugin_names()));
 }

@@ -113,11 +113,15 @@ void execute(const Words& words, Console& console, const PluginSource& plugins) 
   try {
     call.emplace(command, Words(words.begin() + 1, words.end()), console, plugins);
   } catch (const BadInput& error) {
-    throw BadInput("{}\nSee 'relata {} --help'.", error.what(), command.name);
+    throw BadInput("{}\n{}\nSee 'relata {} --help'.", error.what(), usage_of(command), command.name);
   }
   console.format = static_cast<Format>(call->choice("format"));
   const auto threads = call->has("threads") ? call->integer("threads", 1, max_threads) : 0;
-  with_threads(static_cast<int>(threads), [&] { command.action(*call); });
+  try {
+    with_threads(static_cast<int>(threads), [&] { command.action(*call); });
+  } catch (const std::bad_alloc&) {
+    throw Failure("there is not enough memory; fewer --threads need less, and so does --log summary in a run");
+  }
 }
 
 int exit_status_of(const Words& words, Console& console) {

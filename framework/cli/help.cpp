@@ -10,7 +10,9 @@ namespace {
 
 constexpr std::array topics{"Simulate", "Read results", "Write an agent", "Use real data", "Theory", "Large studies"};
 
-std::string placeholder(const Option& option) { return option.value + (option.repeated ? "..." : ""); }
+std::string placeholder(const Option& option) {
+  return option.value + (option.repeated && !option.value.ends_with("...") ? "..." : "");
+}
 
 std::string spelling(const Option& option) {
   return "--" + option.name + (option.value.empty() ? "" : " " + placeholder(option));
@@ -42,20 +44,24 @@ std::string main_help() {
          "'relata COMMAND --help' gives a command's options and examples.";
 }
 
-std::string command_help(const Command& command) {
-  std::string usage = "relata " + command.name;
-  std::string list;
+std::string usage_of(const Command& command) {
+  std::string usage = "Usage: relata " + command.name;
   for (const auto& operand : command.operands) {
     usage += operand.required ? " " + placeholder(operand) : " [" + placeholder(operand) + "]";
-    list += explained(placeholder(operand), operand);
   }
   for (const auto& option : command.options) {
     if (option.required) usage += " " + spelling(option);
-    list += explained(spelling(option), option);
   }
+  return usage + " [OPTIONS]";
+}
+
+std::string command_help(const Command& command) {
+  std::string list;
+  for (const auto& operand : command.operands) list += explained(placeholder(operand), operand);
+  for (const auto& option : command.options) list += explained(spelling(option), option);
   for (const auto& option : common_options()) list += explained(spelling(option), option);
-  return fmt::format("{}.\n{}\nUsage: {} [OPTIONS]\n\n{}\nExample{}:\n  {}", command.summary,
-                     command.details.empty() ? "" : command.details + "\n", usage, list,
+  return fmt::format("{}.\n{}\n{}\n\n{}\nExample{}:\n  {}", command.summary,
+                     command.details.empty() ? "" : command.details + "\n", usage_of(command), list,
                      command.examples.size() > 1 ? "s" : "", join(command.examples, "\n  "));
 }
 

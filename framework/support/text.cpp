@@ -97,16 +97,19 @@ std::optional<std::size_t> index_of(const Words& words, std::string_view word) {
 
 std::string unknown(std::string_view kind, std::string_view word, const Words& valid) {
   constexpr std::size_t longest_word = 200;
-  constexpr std::size_t longest_list = 16;
+  constexpr std::size_t longest_list = 24;
   word = word.substr(0, longest_word);
   if (valid.empty()) return fmt::format("unknown {} '{}'; there are none", kind, word);
 
   const auto distance = [typed = lowercase(word)](const std::string& candidate) {
     return edit_distance(typed, lowercase(candidate));
   };
-  auto message = fmt::format("unknown {} '{}'; did you mean '{}'?", kind, word, std::ranges::min(valid, {}, distance));
-  if (valid.size() > 1 && valid.size() <= longest_list) message += fmt::format(" (one of: {})", join(valid));
-  return message;
+  const auto nearest = std::ranges::min(valid, {}, distance);
+  const bool listed = valid.size() > 1 && valid.size() <= longest_list;
+  // Beside the whole list, a guess that is nothing like the word only misleads.
+  const bool guessed = !listed || distance(nearest) <= std::max<std::size_t>(2, word.size() / 2);
+  return fmt::format("unknown {} '{}'{}{}", kind, word, guessed ? fmt::format("; did you mean '{}'?", nearest) : "",
+                     listed ? fmt::format(" (one of: {})", join(valid)) : "");
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {

@@ -26,6 +26,10 @@ TEST_CASE("the five agents run, compare and report with no parameters given") {
 TEST_CASE("bad usage names its cause and the nearest valid word") {
   const auto [line, message] = GENERATE(table<std::string, std::string>({
       {"rnu", "unknown command 'rnu'; did you mean 'run'?"},
+      {"delete 3", "unknown command 'delete' (one of: "},
+      {"grade elo", "Usage: relata grade --agent SPEC..."},
+      {"run tp3 --agent elo,ridge", "spaces separate agents"},
+      {"run tp3 --agent ./mine.cpp", "this is source code"},
       {"run --agent ridge", "PARADIGM is missing"},
       {"run tp3", "--agent SPEC is missing"},
       {"run ti7-macaqe --agent ridge", "did you mean 'ti7-macaque'?"},
@@ -52,6 +56,7 @@ TEST_CASE("bad usage names its cause and the nearest valid word") {
   }));
   const Workspace here;
   here.write("text.so", "not a library");
+  here.write("mine.cpp", "");
   CHECK_MENTIONS(here.refusal(line), message);
   CHECK_FALSE(here.has("relata.db"));
 }

@@ -75,7 +75,7 @@ const Registration registration({
     .options =
         {{.name = "out", .value = "FILE", .help = "a .csv or .json file", .required = true},
          {.name = "view", .value = "trials|margins", .help = "which of the database's views", .initial = "trials"}},
-    .examples = {"relata export --out trials.csv"},
+    .examples = {"relata export --out simulated.csv"},
     .action = export_rows,
 });
 
