@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build")
 project(distance_effect LANGUAGES CXX)
 
 # Uses an installed relata, or with -DRELATA_GIT=URL builds one from its repository.
