@@ -21,7 +21,8 @@ function(relata_add_tests name)
   target_link_libraries(${name}_tests PRIVATE test_main ${ARGN})
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
   add_test(NAME ${name} COMMAND ${name}_tests)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "RC_PARAMS=seed=1;TSAN_OPTIONS=suppressions='${PROJECT_SOURCE_DIR}/tests/thread-sanitizer.supp'")
 endfunction()
 
 file(GLOB projects CONFIGURE_DEPENDS */CMakeLists.txt)

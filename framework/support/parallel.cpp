@@ -13,6 +13,122 @@
 #include "support/interrupt.hpp"
 
 namespace relata {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// TBB orders its threads' work inside a library that ThreadSanitizer cannot see into. Passing a baton states the same
+// order where it can, at the cost of one atomic operation.
+class Baton {
+ public:
+  void pass() { passes_.fetch_add(1, std::memory_order_release); }
+  void receive() const { static_cast<void>(passes_.load(std::memory_order_acquire)); }
+
+ private:
+  std::atomic<std::int64_t> passes_ = 0;
+};
+
+// Deals out stretches of jobs, does them in parallel, and hands over their results in order.
+// No stage throws, because TBB would then leak the results that are waiting.
+class Pipeline {
+ public:
+  Pipeline(std::int64_t count, const detail::Stretch& stretch)
+      : count_(count),
+        stretch_(stretch),
+        slots_(4 * static_cast<std::size_t>(tbb::this_task_arena::max_concurrency())) {}
+
+  void run() {
+    using tbb::filter_mode;
+    dealing_.pass();
+    // Isolation keeps a thread that waits here from taking up an outer job, and with it more memory and locks.
+    tbb::this_task_arena::isolate([this] {
+      tbb::parallel_pipeline(
+          slots_.size(),
+          tbb::make_filter<void, Slot*>(filter_mode::serial_in_order, [this](auto& flow) { return deal(flow); }) &
+              tbb::make_filter<Slot*, Slot*>(filter_mode::parallel, [this](Slot* slot) { return work(*slot); }) &
+              tbb::make_filter<Slot*, void>(filter_mode::serial_in_order, [this](Slot* slot) { take(*slot); }));
+    });
+    dealing_.receive();
+    taking_.receive();
+    if (error_) std::rethrow_exception(error_);
+    throw_if_interrupted();
+  }
+
+ private:
+  // A stretch on its way. They are taken in order, so a slot is free again by the time that its turn comes round.
+  struct Slot {
+    Baton baton;
+    std::int64_t begin = 0;
+    std::int64_t end = 0;
+    std::function<void()> hand_over;
+  };
+
+  Slot* deal(tbb::flow_control& flow) {
+    dealing_.receive();
+    Slot* slot = nullptr;
+    if (next_ == count_ || failed_ || interrupted()) {
+      flow.stop();
+    } else {
+      slot = &slots_[dealt_++ % slots_.size()];
+      slot->baton.receive();
+      slot->begin = next_;
+      slot->end = next_ += std::clamp<std::int64_t>((count_ - next_) / std::ssize(slots_), 1, length_);
+      slot->baton.pass();
+    }
+    dealing_.pass();
+    return slot;
+  }
+
+  Slot* work(Slot& slot) {
+    slot.baton.receive();
+    try {
+      throw_if_interrupted();
+      const auto start = Clock::now();
+      if (!failed_) slot.hand_over = stretch_(slot.begin, slot.end);
+      adjust_length(slot.end - slot.begin, Clock::now() - start);
+    } catch (...) {
+      // The error waits its turn, so that the one reported is always the earliest job's.
+      slot.hand_over = [error = std::current_exception()] { std::rethrow_exception(error); };
+    }
+    slot.baton.pass();
+    return &slot;
+  }
+
+  // Jobs take from a microsecond to minutes, so they are grouped by how long the latest ones took.
+  void adjust_length(std::int64_t jobs, Clock::duration taken) {
+    constexpr auto wanted = std::chrono::microseconds(500);
+    constexpr std::int64_t longest = 256;
+    const std::int64_t fitting = jobs * wanted / std::max(taken, Clock::duration(1));
+    length_ = std::clamp<std::int64_t>(fitting, 1, std::min(2 * jobs, longest));
+  }
+
+  void take(Slot& slot) {
+    slot.baton.receive();
+    taking_.receive();
+    try {
+      if (!failed_) slot.hand_over();
+    } catch (...) {
+      error_ = std::current_exception();
+      failed_ = true;
+    }
+    slot.hand_over = nullptr;
+    slot.baton.pass();
+    taking_.pass();
+  }
+
+  const std::int64_t count_;
+  const detail::Stretch& stretch_;
+  std::vector<Slot> slots_;
+  std::size_t dealt_ = 0;
+  std::int64_t next_ = 0;
+  std::atomic<std::int64_t> length_ = 1;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr error_;
+  Baton dealing_;
+  Baton taking_;
+};
+
+}  // namespace
 
 void with_threads(int threads, const std::function<void()>& work) {
   if (threads == 0) threads = tbb::info::default_concurrency();
@@ -20,49 +136,6 @@ void with_threads(int threads, const std::function<void()>& work) {
   tbb::task_arena(threads).execute(work);
 }
 
-void detail::run_in_order(std::int64_t count, const Stretch& stretch) {
-  using Clock = std::chrono::steady_clock;
-  using Range = std::pair<std::int64_t, std::int64_t>;
-  using HandOver = std::function<void()>;
-  // Jobs take from a microsecond to minutes, so they are grouped by how long the latest ones took.
-  constexpr auto wanted_duration = std::chrono::microseconds(500);
-  constexpr std::int64_t longest = 256;
-
-  const std::int64_t slots = 4 * tbb::this_task_arena::max_concurrency();
-  std::atomic<std::int64_t> length = 1;
-  std::int64_t next = 0;
-
-  const auto deal = [&](tbb::flow_control& flow) {
-    throw_if_interrupted();
-    if (next == count) flow.stop();
-    const auto begin = next;
-    next = std::min(count, next + std::clamp<std::int64_t>((count - next) / slots, 1, length));
-    return Range(begin, next);
-  };
-  const auto work = [&](Range range) -> HandOver {
-    try {
-      const auto start = Clock::now();
-      auto hand_over = stretch(range.first, range.second);
-      const auto jobs = range.second - range.first;
-      const auto fitting = jobs * wanted_duration / std::max(Clock::now() - start, Clock::duration(1));
-      length = std::clamp<std::int64_t>(fitting, 1, std::min(2 * jobs, longest));
-      return hand_over;
-    } catch (...) {
-      // The error waits its turn, so that the one reported is always the earliest job's.
-      return [error = std::current_exception()] { std::rethrow_exception(error); };
-    }
-  };
-  // An outer pipeline that fails would otherwise cancel this one silently, leaving half a result.
-  tbb::task_group_context context(tbb::task_group_context::isolated);
-  // Isolation keeps a thread that waits here from taking up an outer job, and with it more memory and locks.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_pipeline(slots,
-                           tbb::make_filter<void, Range>(tbb::filter_mode::serial_in_order, deal) &
-                               tbb::make_filter<Range, HandOver>(tbb::filter_mode::parallel, work) &
-                               tbb::make_filter<HandOver, void>(tbb::filter_mode::serial_in_order,
-                                                                [](const HandOver& hand_over) { hand_over(); }),
-                           context);
-  });
-}
+void detail::run_in_order(std::int64_t count, const Stretch& stretch) { Pipeline(count, stretch).run(); }
 
 }  // namespace relata

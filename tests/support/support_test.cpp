@@ -1,5 +1,6 @@
 #include <rapidcheck.h>
 
+#include <atomic>
 #include <map>
 #include <numeric>
 #include <thread>
@@ -63,6 +64,20 @@ TEST_CASE("parallel work arrives in order, and the earliest error wins") {
                                    }),
                       "job 0");
   });
+}
+
+TEST_CASE("after an error, parallel work stops and lets go of the results that were waiting") {
+  const auto result = std::make_shared<int>();
+  std::atomic<int> made = 0;
+  const auto make = [&](std::int64_t index) {
+    if (index == 0) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    ++made;
+    return result;
+  };
+  const auto take = [](std::int64_t, const auto&) { throw Failure("full"); };
+  CHECK_THROWS_WITH(with_threads(4, [&] { parallel_in_order(1'000'000, make, take); }), "full");
+  CHECK(result.use_count() == 1);
+  CHECK(made < 10'000);
 }
 
 TEST_CASE("CSV and JSON keep text as text, and numbers exact") {
