@@ -21,6 +21,11 @@ class Recorder : public cli::Terminal {
     Terminal::result(table);
   }
 
+  void long_result(const LongTable& table) override {
+    Terminal::long_result(table);
+    kept_ = table.whole();
+  }
+
  private:
   Table& kept_;
 };

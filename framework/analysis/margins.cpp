@@ -59,8 +59,12 @@ void add_probe(SegmentMeans& means, std::span<const Probe> probe, int items) {
 }  // namespace
 
 std::vector<ProbeSummary> summarize_probes(const Database& database, const Run& run) {
+  return summarize_probes(database, read_cohorts(database, run.id));
+}
+
+std::vector<ProbeSummary> summarize_probes(const Database& database, std::span<const Cohort> cohorts) {
   std::vector<ProbeSummary> summaries;
-  for (const auto& cohort : read_cohorts(database, run.id)) {
+  for (const auto& cohort : cohorts) {
     if (!has_probes(database, cohort.id)) continue;
     const Design design = read_design(database, cohort.design).design;
     const auto items = static_cast<int>(design.items.size());

@@ -1,6 +1,8 @@
 // What probes found: each pair's margin, averaged over its two sides and then over subjects.
 #pragma once
 
+#include <span>
+
 #include "analysis/summary.hpp"
 #include "store/runs.hpp"
 
@@ -20,6 +22,7 @@ struct ProbeSummary {
   std::vector<PairMargin> pairs;  // by distance, then rank; the better item comes first wherever there is one
 };
 
+std::vector<ProbeSummary> summarize_probes(const Database& database, std::span<const Cohort> cohorts);
 std::vector<ProbeSummary> summarize_probes(const Database& database, const Run& run);
 
 }  // namespace relata

@@ -6,7 +6,6 @@
 #include "analysis/summarizer.hpp"
 #include "store/designs.hpp"
 #include "store/fits.hpp"
-#include "store/subject_reader.hpp"
 #include "support/error.hpp"
 
 namespace relata {
@@ -84,7 +83,7 @@ Summary CohortSummarizer::summarize(const Cohort& cohort) {
   if (cohort.design != design_id_) design_ = read_design(database_, cohort.design).design;
   design_id_ = cohort.design;
   Summarizer summarizer(design_, phases_covered(design_, coverage_, false));
-  read_subjects(database_, cohort.id, {}, [&](const Subject& subject) { summarizer.add(subject.tally); });
+  subjects_.read(cohort.id, {}, [&](const Subject& subject) { summarizer.add(subject.tally); });
   Summary summary = summarizer.finish(cohort.agent);
   summary.parameters = cohort.parameters();
   return summary;

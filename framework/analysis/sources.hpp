@@ -7,6 +7,7 @@
 #include "analysis/summary.hpp"
 #include "dataset/curve.hpp"
 #include "store/runs.hpp"
+#include "store/subject_reader.hpp"
 
 namespace relata {
 
@@ -27,12 +28,13 @@ Words phases_covered(const Design& design, const Coverage& coverage, bool import
 class CohortSummarizer {
  public:
   CohortSummarizer(const Database& database, const Run& run, Coverage coverage)
-      : database_(database), imported_(run.is_import()), coverage_(std::move(coverage)) {}
+      : database_(database), subjects_(database), imported_(run.is_import()), coverage_(std::move(coverage)) {}
 
   Summary summarize(const Cohort& cohort);
 
  private:
   const Database& database_;
+  SubjectReader subjects_;
   bool imported_;
   Coverage coverage_;
   std::int64_t design_id_ = 0;

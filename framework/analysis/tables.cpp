@@ -96,7 +96,7 @@ Table block_table(Summaries summaries, const Words& phases) {
     }
   }
   table.drop_empty({"list", "session"});
-  if (!summaries.empty() && !summaries.front().criteria.empty()) {
+  if (std::ranges::any_of(summaries, [](const Summary& summary) { return !summary.criteria.empty(); })) {
     table.notes.emplace_back(
         "Subjects leave a phase when they reach its criterion, so its later blocks hold the slower ones.");
   }

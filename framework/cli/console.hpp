@@ -15,6 +15,8 @@ class Console {
 
   // The command's one result.
   virtual void result(const Table& table) = 0;
+  // In its place, one that may be too large to hold.
+  virtual void long_result(const LongTable& table) { result(table.whole()); }
   // More for a person to read, which CSV and JSON have no place for.
   virtual void aside(const Table& table) = 0;
   virtual void prose(const std::string& text) = 0;

@@ -1,6 +1,8 @@
 #include "cli/sweep_view.hpp"
 
 #include "cli/run_view.hpp"
+#include "store/cells.hpp"
+#include "store/shards.hpp"
 #include "support/error.hpp"
 
 namespace relata::cli {

@@ -3,7 +3,7 @@
 
 #include "cli/call.hpp"
 #include "report/sweep_report.hpp"
-#include "study/sweep.hpp"
+#include "study/cell_tables.hpp"
 
 namespace relata::cli {
 

@@ -15,10 +15,14 @@ void Terminal::print(const std::string& text) {
   if (!out_) throw Failure("cannot write to standard output");
 }
 
-void Terminal::result(const Table& table) {
-  print(table_text(table, format));
+void Terminal::result(const Table& table) { Terminal::long_result(LongTable::of(table)); }
+
+void Terminal::long_result(const LongTable& table) {
+  print("");  // The lock is not held while the rows are made, since that may give a notice.
+  const Words notes = write_table(out_, table, format);
+  if (!out_.flush()) throw Failure("cannot write to standard output");
   if (format == Format::table) return;
-  for (const auto& note : table.notes) notice(note);
+  for (const auto& note : notes) notice(note);
 }
 
 void Terminal::aside(const Table& table) {

@@ -13,6 +13,7 @@ class Terminal : public Console {
   Terminal(std::ostream& out, std::ostream& err, bool interactive) : out_(out), err_(err), interactive_(interactive) {}
 
   void result(const Table& table) override;
+  void long_result(const LongTable& table) override;
   void aside(const Table& table) override;
   void prose(const std::string& text) override;
   void notice(const std::string& text) override;

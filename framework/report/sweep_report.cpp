@@ -7,7 +7,7 @@
 
 #include "report/sweep_figures.hpp"
 #include "study/measures.hpp"
-#include "study/sweep.hpp"
+#include "study/cell_tables.hpp"
 
 namespace relata {
 namespace {

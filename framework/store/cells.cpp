@@ -23,8 +23,8 @@ std::size_t bytes_of(const CellStep& step) {
 void read_cells(const Database& database, std::int64_t run, Cells which, const std::function<void(Cell&)>& visit) {
   Query row(database,
             "SELECT design, agent, plugin, plugin_hash, settings, picked_for_trials, picked_for_batch, id, cell, error "
-            "FROM cohorts WHERE run = ? AND (? OR error != '') ORDER BY cell, id",
-            {run, which == Cells::all});
+            "FROM cohorts WHERE run = ? AND (? OR (error != '') = ?) ORDER BY cell, id",
+            {run, which == Cells::all, which == Cells::failed});
   while (row.executeStep()) {
     throw_if_interrupted();
     Cell cell{{run, row.integer(0), row.text(1), row.text(2), row.text(3), row.text(4), row.text(5), row.text(6),

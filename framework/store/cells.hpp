@@ -17,7 +17,7 @@ struct Cell {
   std::string error;
 };
 
-enum class Cells { all, failed };
+enum class Cells { all, done, failed };
 
 // In order, one in memory at a time. A plain run's cohorts are its cells.
 void read_cells(const Database& database, std::int64_t run, Cells which, const std::function<void(Cell&)>& visit);

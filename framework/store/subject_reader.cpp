@@ -53,16 +53,27 @@ void read_probes(Query& row, std::vector<Probe>& probes) {
 
 }  // namespace
 
-void read_subjects(const Database& database, std::int64_t cohort, Parts parts,
-                   const std::function<void(Subject&)>& visit) {
-  Query row(database,
-            "SELECT name, condition, tally, position, first_trial, last_trial FROM subjects WHERE cohort = ? ORDER BY "
-            "position",
-            {cohort});
-  const TrialReader trials(database);
-  Query probes(
-      database,
-      "SELECT segment, left_item, right_item, step, margin, p_left FROM probes WHERE cohort = ? AND position = ?");
+struct SubjectReader::Statements {
+  Query subjects;
+  TrialReader trials;
+  Query probes;
+};
+
+SubjectReader::SubjectReader(const Database& database)
+    : statements_(new Statements{
+          {database,
+           "SELECT name, condition, tally, position, first_trial, last_trial FROM subjects WHERE cohort = ? "
+           "ORDER BY position"},
+          TrialReader(database),
+          {database,
+           "SELECT segment, left_item, right_item, step, margin, p_left FROM probes "
+           "WHERE cohort = ? AND position = ?"}}) {}
+
+SubjectReader::~SubjectReader() = default;
+
+void SubjectReader::read(std::int64_t cohort, Parts parts, const std::function<void(Subject&)>& visit) {
+  auto& [row, trials, probes] = *statements_;
+  row.bind_all({cohort});
   Subject subject;
   while (row.executeStep()) {
     throw_if_interrupted();
@@ -78,6 +89,11 @@ void read_subjects(const Database& database, std::int64_t cohort, Parts parts,
     }
     visit(subject);
   }
+}
+
+void read_subjects(const Database& database, std::int64_t cohort, Parts parts,
+                   const std::function<void(Subject&)>& visit) {
+  SubjectReader(database).read(cohort, parts, visit);
 }
 
 bool has_probes(const Database& database, std::int64_t cohort) {

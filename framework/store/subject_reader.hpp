@@ -18,6 +18,19 @@ struct Parts {
 void read_subjects(const Database& database, std::int64_t cohort, Parts parts,
                    const std::function<void(Subject&)>& visit);
 
+// The same for many cohorts: preparing the statements takes longer than reading a small one.
+class SubjectReader {
+ public:
+  explicit SubjectReader(const Database& database);
+  ~SubjectReader();
+
+  void read(std::int64_t cohort, Parts parts, const std::function<void(Subject&)>& visit);
+
+ private:
+  struct Statements;
+  std::unique_ptr<Statements> statements_;
+};
+
 bool has_probes(const Database& database, std::int64_t cohort);
 
 }  // namespace relata

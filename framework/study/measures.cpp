@@ -1,7 +1,7 @@
 #include "study/measures.hpp"
 
 #include "store/cells.hpp"
-#include "study/sweep.hpp"
+#include "study/cell_tables.hpp"
 #include "support/error.hpp"
 
 namespace relata {
@@ -22,8 +22,7 @@ Words measure_cells(const Database& database, const Run& sweep, const Coverage& 
   std::int64_t compared = 0;
   std::int64_t left_out = 0;
   std::string first_cause;
-  read_cells(database, sweep.id, Cells::all, [&](const Cell& cell) {
-    if (!cell.error.empty()) return;
+  read_cells(database, sweep.id, Cells::done, [&](const Cell& cell) {
     const Summary summary = summarizer.summarize(cell.cohort);
     MeasuredCell measured{cell.number, summary};
     try {
@@ -39,19 +38,23 @@ Words measure_cells(const Database& database, const Run& sweep, const Coverage& 
   return {fmt::format("There is no fit for {}. For {}.", counted(left_out, "cell"), first_cause)};
 }
 
-std::pair<Table, Table> fit_tables(const Database& database, const Run& sweep, const Coverage& coverage,
-                                   const Summary& data) {
-  Table table{.title = fmt::format("Run {}: {}, compared with {} (phases: {})", sweep.id, sweep.name, data.agent,
-                                   data.phases_covered()),
-              .columns = fit_columns};
-  const Study study = Study::of(sweep);
-  ClosestCells closest(study);
-  table.notes = measure_cells(database, sweep, coverage, &data, [&](const MeasuredCell& cell) {
-    if (cell.fit) table.rows.push_back(fit_row(cell.summary, *cell.fit));
-    closest.add(cell);
-  });
-  explain_cells(table, database, sweep);
-  return {std::move(table), closest.table(data)};
+LongTable cell_fits(const Database& database, const Run& sweep, const Coverage& coverage, const Summary& data,
+                    ClosestCells& closest) {
+  const auto factors = std::make_shared<const FactorColumns>(Study::of(sweep));
+  const auto read = [&database, &data, &closest, sweep, coverage, factors](const RowVisitor& visit) {
+    Words notes = measure_cells(database, sweep, coverage, &data, [&](const MeasuredCell& cell) {
+      if (!cell.fit) return;
+      closest.add(cell);
+      Row row = fit_row(cell.summary, *cell.fit);
+      factors->add_to(row, cell.number);
+      visit(row);
+    });
+    std::ranges::move(omissions_of(database, sweep), std::back_inserter(notes));
+    return notes;
+  };
+  return {fmt::format("Run {}: {}, compared with {} (phases: {})", sweep.id, sweep.name, data.agent,
+                      data.phases_covered()),
+          factors->added_to(fit_columns), read};
 }
 
 Table closest_cells(const Database& database, const Run& sweep, const Coverage& coverage, const Summary& data) {

@@ -4,6 +4,7 @@
 #include "analysis/comparison.hpp"
 #include "analysis/sources.hpp"
 #include "study/study.hpp"
+#include "support/table_writer.hpp"
 
 namespace relata {
 
@@ -17,13 +18,6 @@ struct MeasuredCell {
 Words measure_cells(const Database& database, const Run& sweep, const Coverage& coverage, const Summary* data,
                     const std::function<void(const MeasuredCell&)>& visit);
 
-// A row for each cell that can be compared with the data, and one for each agent's closest.
-std::pair<Table, Table> fit_tables(const Database& database, const Run& sweep, const Coverage& coverage,
-                                   const Summary& data);
-
-// The second of those alone, in memory that does not grow with the grid.
-Table closest_cells(const Database& database, const Run& sweep, const Coverage& coverage, const Summary& data);
-
 // Keeps the cell with the least rmse, for each paradigm and agent.
 class ClosestCells {
  public:
@@ -36,5 +30,11 @@ class ClosestCells {
   const Study& study_;
   std::map<std::pair<std::size_t, std::size_t>, std::pair<double, Row>> best_;
 };
+
+// A row for each cell that can be compared with the data. `closest` is shown each as it is read.
+LongTable cell_fits(const Database& database, const Run& sweep, const Coverage& coverage, const Summary& data,
+                    ClosestCells& closest);
+
+Table closest_cells(const Database& database, const Run& sweep, const Coverage& coverage, const Summary& data);
 
 }  // namespace relata

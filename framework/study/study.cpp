@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include <unordered_map>
 
-#include "store/cells.hpp"
 #include "support/error.hpp"
 
 namespace relata {
@@ -65,33 +63,6 @@ Value factor_value(const std::string& text) {
   if (const auto whole = parse_integer(text)) return *whole;
   const auto number = parse_number(text);
   return number ? Value(*number) : Value(text);
-}
-
-void add_factor_columns(Table& table, const Database& database, const Run& sweep) {
-  const Study study = Study::of(sweep);
-  std::unordered_map<std::string, std::int64_t> numbers;
-  read_cells(database, sweep.id, Cells::all, [&](const Cell& cell) { numbers[cell.cohort.agent] = cell.number; });
-
-  Words names;
-  std::vector<std::pair<std::size_t, Row>> shown;
-  for (std::size_t index = 0; index < study.factors.size(); ++index) {
-    const Factor& factor = study.factors[index];
-    if (!Study::is_shown(factor)) continue;
-    names.push_back(index_of(table.columns, factor.name) ? "grid_" + factor.name : factor.name);
-    Row& values = shown.emplace_back(index, Row{}).second;
-    std::ranges::transform(factor.values, std::back_inserter(values), factor_value);
-  }
-
-  const auto agent = static_cast<std::ptrdiff_t>(index_of(table.columns, "agent").value());
-  table.columns.insert(table.columns.begin() + agent + 1, names.begin(), names.end());
-  Row added;
-  for (auto& row : table.rows) {
-    const Levels levels = study.levels_of(numbers.at(row[agent].exact()));
-    added.clear();
-    for (const auto& [index, values] : shown) added.push_back(values[levels[index]]);
-    row.reserve(table.columns.size());
-    row.insert(row.begin() + agent + 1, added.begin(), added.end());
-  }
 }
 
 }  // namespace relata

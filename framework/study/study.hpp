@@ -57,7 +57,4 @@ inline bool is_sweep(const Run& run) { return run.kind == "sweep"; }
 // A number if it reads as one.
 Value factor_value(const std::string& text);
 
-// After the `agent` column of a sweep's table, adds a column for each factor.
-void add_factor_columns(Table& table, const Database& database, const Run& sweep);
-
 }  // namespace relata

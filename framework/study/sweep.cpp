@@ -85,47 +85,4 @@ SweepOutcome record_sweep(Database& database, Run request, const SweepPlan& plan
   return {read_run(database, id).value(), cells - first_job / subjects};
 }
 
-Table cell_table(const Database& database, const Run& sweep) {
-  Table table{.columns = {"agent", "status", "plugin", "checksum", "parameters", "reason"}};
-  read_cells(database, sweep.id, Cells::all, [&](const Cell& cell) {
-    const Cohort& cohort = cell.cohort;
-    table.rows.push_back({cohort.agent, cell.error.empty() ? "done" : "failed", cohort.plugin, cohort.plugin_hash,
-                          cohort.parameters(), cell.error.empty() ? Value() : cell.error});
-  });
-  table.drop_empty({"reason"});
-  if (!shard_of(database, sweep).is_whole()) table.notes = {omissions_of(database, sweep).front()};
-  return table;
-}
-
-Table failure_table(const Database& database, const Run& sweep) {
-  constexpr std::size_t most_rows = 10;
-  Table table{.title = "Cells that failed", .columns = {"agent", "reason"}};
-  if (sweep.error.empty()) return table;
-  std::size_t failed = 0;
-  read_cells(database, sweep.id, Cells::failed, [&](const Cell& cell) {
-    if (++failed <= most_rows) table.rows.push_back({cell.cohort.agent, cell.error});
-  });
-  if (failed > most_rows) {
-    table.notes = {fmt::format("And {} more, which 'relata describe {}' lists.", failed - most_rows, sweep.id)};
-  }
-  return table;
-}
-
-Words omissions_of(const Database& database, const Run& run) {
-  Words notes;
-  if (const Shard shard = shard_of(database, run); !shard.is_whole()) {
-    notes.push_back(fmt::format("Run {} is only {}; 'relata merge' joins the shards.", run.id, shard.name()));
-  }
-  if (is_sweep(run) && !run.error.empty()) {
-    notes.push_back(fmt::format("{}, and no result includes them; 'relata describe {}' says why.", run.error, run.id));
-  }
-  return notes;
-}
-
-void explain_cells(Table& table, const Database& database, const Run& run) {
-  if (!is_sweep(run)) return;
-  add_factor_columns(table, database, run);
-  for (auto& note : omissions_of(database, run)) table.notes.push_back(std::move(note));
-}
-
 }  // namespace relata

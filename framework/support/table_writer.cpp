@@ -39,28 +39,42 @@ void append_value(std::string& out, const Value& value, Format format) {
       value.held);
 }
 
-void write_aligned(std::ostream& out, const Table& table) {
-  std::vector<Words> lines{table.columns};
-  for (const auto& row : table.rows) {
-    auto& line = lines.emplace_back();
-    for (const auto& value : row) line.push_back(value.rounded());
-  }
-  for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    std::size_t width = 0;
-    for (const auto& line : lines) width = std::max(width, character_count(line[column]));
-    const bool flush_left = table.holds_text(column);
-    for (auto& line : lines) {
-      auto& cell = line[column];
-      cell.insert(flush_left ? cell.size() : 0, width - character_count(cell), ' ');
-    }
-  }
+struct ColumnShape {
+  std::size_t width = 0;
+  bool flush_left = false;
+};
 
+std::vector<ColumnShape> shapes_of(const LongTable& table) {
+  std::vector<ColumnShape> shapes;
+  for (const auto& name : table.columns) shapes.push_back({character_count(name)});
+  table.read([&](const Row& row) {
+    for (std::size_t column = 0; column < shapes.size(); ++column) {
+      auto& [width, flush_left] = shapes[column];
+      width = std::max(width, character_count(row[column].rounded()));
+      flush_left = flush_left || row[column].is_text();
+    }
+  });
+  return shapes;
+}
+
+Words write_aligned(std::ostream& out, const LongTable& table) {
+  const auto shapes = shapes_of(table);
+  std::string line;
+  const auto write_line = [&](const Row& row) {
+    line.clear();
+    for (std::size_t column = 0; column < shapes.size(); ++column) {
+      const auto& [width, flush_left] = shapes[column];
+      const std::string cell = row[column].rounded();
+      const std::size_t gap = width - std::min(width, character_count(cell));
+      line.append(flush_left ? 0 : gap, ' ').append(cell).append(flush_left ? gap + 2 : 2, ' ');
+    }
+    out << line.erase(line.find_last_not_of(' ') + 1) << '\n';
+  };
   if (!table.title.empty()) out << table.title << "\n\n";
-  for (const auto& line : lines) {
-    const auto text = join(line, "  ");
-    out << text.substr(0, text.find_last_not_of(' ') + 1) << '\n';
-  }
-  if (!table.notes.empty()) out << '\n' << join(table.notes, "\n") << '\n';
+  write_line(Row(table.columns.begin(), table.columns.end()));
+  Words notes = table.read(write_line);
+  if (!notes.empty()) out << '\n' << join(notes, "\n") << '\n';
+  return notes;
 }
 
 }  // namespace
@@ -68,6 +82,19 @@ void write_aligned(std::ostream& out, const Table& table) {
 bool looks_like_formula(std::string_view text) {
   return !text.empty() && std::string_view("=+-@\t\r").find(text.front()) != std::string_view::npos &&
          !parse_number(text);
+}
+
+LongTable LongTable::of(const Table& table) {
+  return {table.title, table.columns, [&table](const RowVisitor& visit) {
+            for (const auto& row : table.rows) visit(row);
+            return table.notes;
+          }};
+}
+
+Table LongTable::whole() const {
+  Table table{title, columns};
+  table.notes = read([&](const Row& row) { table.rows.push_back(row); });
+  return table;
 }
 
 RowWriter::RowWriter(std::ostream& out, Format format, const Words& columns) : out_(out), format_(format) {
@@ -102,11 +129,16 @@ void RowWriter::flush() {
   pending_.clear();
 }
 
-void write_table(std::ostream& out, const Table& table, Format format) {
+Words write_table(std::ostream& out, const LongTable& table, Format format) {
   if (format == Format::table) return write_aligned(out, table);
   RowWriter writer(out, format, table.columns);
-  for (const auto& row : table.rows) writer.write(row);
+  Words notes = table.read([&](const Row& row) { writer.write(row); });
   writer.finish();
+  return notes;
+}
+
+void write_table(std::ostream& out, const Table& table, Format format) {
+  write_table(out, LongTable::of(table), format);
 }
 
 std::string table_text(const Table& table, Format format) {

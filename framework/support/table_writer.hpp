@@ -1,6 +1,7 @@
 // Tables as text: aligned for people, or CSV and JSON for programs.
 #pragma once
 
+#include <functional>
 #include <iosfwd>
 #include <string>
 
@@ -27,8 +28,21 @@ class RowWriter {
   bool any_rows_ = false;
 };
 
+using RowVisitor = std::function<void(const Row&)>;
+
+// A table whose rows are made as they are read, so that memory stays flat. It may be read more than once.
+struct LongTable {
+  static LongTable of(const Table& table);  // by reference
+  [[nodiscard]] Table whole() const;
+
+  std::string title;
+  Words columns;
+  std::function<Words(const RowVisitor&)> read;  // hands over each row, then returns the notes
+};
+
 // Only Format::table has room for the title and the notes.
 void write_table(std::ostream& out, const Table& table, Format format);
+Words write_table(std::ostream& out, const LongTable& table, Format format);  // returns the notes
 std::string table_text(const Table& table, Format format);
 
 // Whether a spreadsheet would run this text as a formula. CSV cells like that get a leading apostrophe.

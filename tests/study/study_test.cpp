@@ -80,6 +80,42 @@ TEST_CASE("results tell paradigms and settings apart, and compare what can be co
   CHECK_MENTIONS(here.refusal("report 1 --out r.html --over alhpa"), "did you mean 'alpha'");
 }
 
+TEST_CASE("a sweep's table is its cells' own, though their paradigms need other columns") {
+  const Workspace here;
+  here.write("lists.yaml", "items: 3\nsessions: 2\nphases: [{name: only, pairs: all, blocks: 2, probe: true}]");
+  const Words paradigms{"tp3", "lists.yaml", "ti7-batch", "ti7-human"};
+  here.write("s.yaml", fmt::format("paradigm: [{}]\nagents: additive\nsubjects: 2", join(paradigms)));
+  here.run("sweep s.yaml");
+  for (const auto& paradigm : paradigms) here.run(fmt::format("run {} --agent additive --subjects 2", paradigm));
+
+  const std::string by = GENERATE("pair", "distance", "block", "effect", "margin");
+  const Table swept = here.run("analyze 1 --by " + by);
+  std::size_t row = 0;
+  for (std::size_t index = 0; index < paradigms.size(); ++index) {
+    const Table plain = here.attempt(fmt::format("analyze {} --by {}", index + 2, by)).table;
+    for (const auto& note : plain.notes) CHECK(index_of(swept.notes, note));
+    for (const auto& column : plain.columns) CHECK(index_of(swept.columns, column));
+    for (const Row& own : plain.rows) {
+      Row expected{"additive:paradigm=" + paradigms[index], paradigms[index]};
+      for (const auto& column : std::span(swept.columns).subspan(2)) {
+        const auto place = index_of(plain.columns, column);
+        expected.push_back(place ? own[*place] : Value());
+      }
+      CHECK((swept.rows.at(row++) == expected));
+    }
+  }
+  CHECK(row == swept.rows.size());
+}
+
+TEST_CASE("an analysis that one of a sweep's paradigms refuses prints no row") {
+  const Workspace here;
+  here.write("s.yaml", "paradigm: [ti7-human, tp3]\nagents: additive\ngrid: {beta: {from: 1, to: 200, step: 1}}");
+  here.run("sweep s.yaml");
+  const Reply reply = here.attempt("analyze --phase nonadjacent --format csv");
+  CHECK(reply.status == 2);
+  CHECK(reply.text.empty());
+}
+
 TEST_CASE("a failed cell has its reason, and no results") {
   const Workspace here;
   here.write("s.yaml", one_failure);

@@ -15,27 +15,12 @@ const std::map<std::string, std::string> needs{
     {"criterion", "a phase with a criterion"},
     {"margin", "a phase with 'probe: true'"}};
 
-Table table_for(Call& call, const std::string& by) {
-  const auto source = call.optional("source");
-  const Words phases = call.comma_separated("phase");
-  const bool is_named = source && !parse_integer(*source);
-  if (by == "margin")
-    return is_named ? Table{}
-                    : margin_table(summarize_probes(call.database(), find_run(call.database(), source)), phases);
+[[noreturn]] void refuse_empty(const Call& call) {
+  throw BadInput("there is nothing to show by {}: that needs {}", call.text("by"), needs.at(call.text("by")));
+}
 
-  std::optional<Data> data;
-  std::vector<Summary> groups;
-  if (is_named) {
-    data = data_to_compare(call, "compare");
-    const Data named = call.data(*source, {phases});
-    groups = named.conditions;
-    groups.insert(groups.begin(), named.summary);
-  } else {
-    const Run run = find_run(call.database(), source);
-    if (by == "effect") data = data_to_compare(call, "compare", &run);
-    groups = summarize_run(call.database(), run, coverage_for(call, data));
-  }
-
+// `data` is set beside effects.
+Table table_of(const std::string& by, Summaries groups, const Words& phases, const std::optional<Data>& data) {
   if (by == "pair") return pair_table(groups);
   if (by == "distance") return distance_table(groups);
   if (by == "block") return block_table(groups, phases);
@@ -46,13 +31,45 @@ Table table_for(Call& call, const std::string& by) {
   return table;
 }
 
-void analyze(Call& call) {
-  const std::string by = call.text("by");
-  Table table = table_for(call, by);
-  const auto source = call.optional("source");
-  if (!source || parse_integer(*source)) explain_cells(table, call.database(), find_results(call, source));
-  if (table.rows.empty()) throw BadInput("there is nothing to show by {}: that needs {}", by, needs.at(by));
+void show(Call& call, const Table& table) {
+  if (table.rows.empty()) refuse_empty(call);
   call.console.result(table);
+}
+
+void analyze_data(Call& call, const std::string& by, const Words& phases) {
+  if (by == "margin") refuse_empty(call);
+  const auto data = data_to_compare(call, "compare");
+  const Data named = call.data(call.text("source"), {phases});
+  std::vector groups = named.conditions;
+  groups.insert(groups.begin(), named.summary);
+  show(call, table_of(by, groups, phases, data));
+}
+
+void analyze_run(Call& call, const std::string& by, const Words& phases) {
+  const Database& database = call.database();
+  const Run run = find_results(call, call.optional("source"));
+  const auto data = by == "effect" ? data_to_compare(call, "compare", &run) : std::nullopt;
+  const Coverage coverage = coverage_for(call, data);
+  if (!is_sweep(run)) {
+    return show(call, by == "margin" ? margin_table(summarize_probes(database, run), phases)
+                                     : table_of(by, summarize_run(database, run, coverage), phases, data));
+  }
+
+  CohortSummarizer summarizer(database, run, coverage);
+  const auto table = tabulate_cells(database, run, [&](std::span<const Cohort> cells) {
+    if (by == "margin") return margin_table(summarize_probes(database, cells), phases);
+    std::vector<Summary> groups;
+    for (const auto& cell : cells) groups.push_back(summarizer.summarize(cell));
+    return table_of(by, groups, phases, data);
+  });
+  if (!table) refuse_empty(call);
+  call.console.long_result(*table);
+}
+
+void analyze(Call& call) {
+  const auto source = call.optional("source");
+  const bool is_named = source && !parse_integer(*source);
+  (is_named ? analyze_data : analyze_run)(call, call.text("by"), call.comma_separated("phase"));
 }
 
 const Registration registration({

@@ -9,9 +9,10 @@ void compare(Call& call) {
   const Run run = find_results(call, call.optional("run"));
   const auto data = data_to_compare(call, "to");
   if (!data || !is_sweep(run)) return RunView(call, run, data).show(call);
-  const auto [fits, closest] = fit_tables(call.database(), run, coverage_for(call, data), data->summary);
-  call.console.result(fits);
-  call.console.aside(closest);
+  const Study study = Study::of(run);
+  ClosestCells closest(study);
+  call.console.long_result(cell_fits(call.database(), run, coverage_for(call, data), data->summary, closest));
+  call.console.aside(closest.table(data->summary));
 }
 
 const Registration registration({

@@ -6,7 +6,7 @@
 #include "paradigm/reader.hpp"
 #include "store/designs.hpp"
 #include "store/subject_reader.hpp"
-#include "study/sweep.hpp"
+#include "study/cell_tables.hpp"
 #include "support/error.hpp"
 
 namespace relata::cli {
@@ -74,7 +74,7 @@ void describe_run(Call& call, const Run& run) {
                                  run.seed));
   if (is_sweep(run)) {
     call.console.prose(std::string(trim(Study::of(run).source)));
-    return call.console.result(cell_table(call.database(), run));
+    return call.console.long_result(cell_table(call.database(), run));
   }
   if (!run.is_import()) return call.console.result(cohort_table(read_cohorts(call.database(), run.id)));
   call.console.prose(run.details);

@@ -4,6 +4,7 @@
 #include "cli/sweep_view.hpp"
 #include "study/measures.hpp"
 #include "study/reader.hpp"
+#include "study/sweep.hpp"
 
 namespace relata::cli {
 namespace {
