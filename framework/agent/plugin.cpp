@@ -85,9 +85,13 @@ Words plugin_names() {
   return {names.begin(), names.end()};
 }
 
+bool is_plugin_path(const Path& name_or_path) {
+  return name_or_path.has_parent_path() || name_or_path.extension() == ".so";
+}
+
 Path find_plugin(const std::string& name_or_path) {
   const Path path = name_or_path;
-  if (path.has_parent_path() || path.extension() == ".so") {
+  if (is_plugin_path(path)) {
     if (!std::filesystem::is_regular_file(path)) throw BadInput("{}: there is no such plugin file", name_or_path);
     if (index_of({".c", ".cc", ".cpp", ".py"}, path.extension().string())) {
       throw BadInput("{}: this is source code; name the .so file that is built from it, or in Python give the class",

@@ -40,6 +40,9 @@ class Plugin {
   std::vector<Parameter> parameters_;
 };
 
+// Whether a SPEC's first part is a path, rather than a name to look for in the plugin folders.
+bool is_plugin_path(const Path& name_or_path);
+
 // The file that a name or a path stands for. Nothing is loaded.
 Path find_plugin(const std::string& name_or_path);
 

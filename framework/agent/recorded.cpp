@@ -1,23 +1,56 @@
 #include "agent/recorded.hpp"
 
-#include "agent/plugin.hpp"
 #include "support/error.hpp"
 #include "support/installation.hpp"
 
 namespace relata {
+namespace {
 
-std::string installed_name(const std::string& recorded) {
-  const Path path = recorded;
-  if (!path.has_parent_path() && path.extension() != ".so") return recorded;
-  const Path name = path.stem();
-  // A shipped agent of the same name is another agent.
-  if (name.extension() != ".so" && index_of(plugin_names(), name.string()) &&
-      find_plugin(name).parent_path() != shipped_plugins())
-    return name;
+[[noreturn]] void refuse(const RecordedAgent& agent) {
   throw BadInput(
-      "this needs the plugin {}, and a database never loads code by itself; if you trust the file, add its folder to "
-      "RELATA_PLUGIN_PATH",
-      recorded);
+      "the agent '{}' needs a plugin that is not installed, and a database never loads code by itself. If you trust "
+      "the file, add its folder to RELATA_PLUGIN_PATH; rerun also takes --plugin FILE",
+      agent.spec);
+}
+
+bool is_installed(const std::string& name) { return !is_plugin_path(name) && index_of(plugin_names(), name); }
+
+// Always a name, and never a path.
+std::string trusted_name(const RecordedAgent& agent) {
+  std::string typed = split_spec(agent.spec).first;
+  if (!is_plugin_path(typed)) return typed;
+  // A shipped agent with the name of the user's file is another agent, unless the file was a copy of it.
+  std::string stem = Path(typed).stem();
+  if (is_installed(stem) && find_plugin(stem).parent_path() != shipped_plugins()) return stem;
+  if (is_installed(agent.plugin) && load_plugin(agent.plugin)->hash() == agent.checksum) return agent.plugin;
+  refuse(agent);
+}
+
+}  // namespace
+
+std::string installed_spec(const RecordedAgent& agent, const std::string& settings) {
+  const std::string name = trusted_name(agent);
+  std::string spec = name + ":" + settings;
+  // A colon or a slash in the settings could turn the name into a path.
+  if (split_spec(spec).first != name) throw BadInput("the recorded settings of the agent '{}' are damaged", agent.spec);
+  return spec;
+}
+
+std::shared_ptr<const Plugin> RecordedPlugins::plugin_for(const RecordedAgent& agent) const {
+  std::shared_ptr<const Plugin> namesake;
+  for (const auto& plugin : offered_) {
+    if (plugin->name() != agent.plugin) continue;
+    if (plugin->hash() == agent.checksum) return plugin;
+    if (!namesake) namesake = plugin;
+  }
+  if (namesake) return namesake;
+  const std::string name = trusted_name(agent);
+  try {
+    return source_(name);  // A program that embeds relata may have agents that are not files.
+  } catch (const BadInput&) {
+    if (is_installed(name)) throw;
+    refuse(agent);
+  }
 }
 
 }  // namespace relata

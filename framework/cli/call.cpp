@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "agent/recorded.hpp"
 #include "cli/completion.hpp"
 #include "cli/help.hpp"
 #include "fitting/fitted_agents.hpp"
@@ -54,12 +53,11 @@ std::vector<AgentSpec> Call::agents(Ranges ranges) const {
   return parsed;
 }
 
-PluginSource Call::recorded_plugins() const {
-  return [this](const std::string& recorded) {
-    const auto names_it = [&](const std::string& spec) { return split_spec(spec).first == recorded; };
-    const bool named_now = has("agent") && std::ranges::any_of(texts("agent"), names_it);
-    return plugins(named_now ? recorded : installed_name(recorded));
-  };
+RecordedPlugins Call::recorded_plugins() const {
+  std::vector<std::shared_ptr<const Plugin>> named;
+  if (has("agent")) std::ranges::transform(agents(Ranges::allowed), std::back_inserter(named), &AgentSpec::plugin);
+  if (has("plugin")) std::ranges::transform(texts("plugin"), std::back_inserter(named), plugins);
+  return {plugins, named};
 }
 
 std::int64_t Call::seed() const { return integer("seed", 0, max_seed); }

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "agent/spec.hpp"
+#include "agent/recorded.hpp"
 #include "analysis/sources.hpp"
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
@@ -16,8 +16,8 @@ class Call : public Arguments {
 
   // Every --agent. Refuses one that is named twice, since results could not tell the two apart.
   [[nodiscard]] std::vector<AgentSpec> agents(Ranges ranges = Ranges::refused) const;
-  // For names that come from the database: it gives installed plugins, and those that --agent names.
-  [[nodiscard]] PluginSource recorded_plugins() const;
+  // For agents that come from the database: it gives installed plugins, and those that --agent or --plugin names.
+  [[nodiscard]] RecordedPlugins recorded_plugins() const;
   [[nodiscard]] std::int64_t seed() const;
   [[nodiscard]] std::int64_t subjects() const;
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "agent/recorded.hpp"
 #include "fitting/fit_tables.hpp"
 #include "store/shards.hpp"
 
@@ -22,7 +21,7 @@ std::string readable_settings(const FitRow& row) {
 }
 
 std::string spec_of(const Cohort& agent, const FitRow& row) {
-  return installed_name(split_spec(agent.agent).first) + ":" + readable_settings(row);
+  return installed_spec({agent.agent, agent.plugin, agent.plugin_hash}, readable_settings(row));
 }
 
 Words curve_fitted_specs(const Database& database, const Run& run) {
@@ -106,9 +105,11 @@ Words fitted_specs(const Database& database, std::string_view reference) {
   return specs;
 }
 
-FittedAgents::FittedAgents(const Database& database, const StoredFit& stored, const PluginSource& plugins)
+FittedAgents::FittedAgents(const Database& database, const StoredFit& stored, const RecordedPlugins& plugins)
     : fit(made_to_trials(stored)), plan(FitPlan::of(fit.run)), data(database, read_run(database, plan.data).value()) {
-  for (const auto& cohort : fit.agents) plugins_.push_back(plugins(split_spec(cohort.agent).first));
+  for (const auto& cohort : fit.agents) {
+ plugins_.push_back(plugins.plugin_for({cohort.agent, cohort.plugin, cohort.plugin_hash}));
+}
   for (std::size_t agent = 0; agent < fit.agents.size(); ++agent) {
     const auto& hash = fit.agents[agent].plugin_hash;
     if (hash.empty() || plugins_[agent]->hash() != hash) check_unchanged(agent);

@@ -1,6 +1,7 @@
 // Using a stored fit's agents again.
 #pragma once
 
+#include "agent/recorded.hpp"
 #include "fitting/trial_data.hpp"
 #include "store/fits.hpp"
 #include "support/table.hpp"
@@ -18,7 +19,7 @@ Words fitted_specs(const Database& database, std::string_view reference);
 class FittedAgents {
  public:
   // Refuses a plugin that no longer gives the likelihood which was stored.
-  FittedAgents(const Database& database, const StoredFit& stored, const PluginSource& plugins);
+  FittedAgents(const Database& database, const StoredFit& stored, const RecordedPlugins& plugins);
 
   struct Case {
     const Subject& subject;

@@ -156,10 +156,8 @@ Study load_study(const std::string& name_or_path, const PluginSource& plugins) {
 std::vector<AgentSpec> load_agents(const Study& study, const PluginSource& plugins) {
   std::map<std::string, std::shared_ptr<const Plugin>> loaded;
   const auto beside_study = [&](const std::string& name) {
-    const Path path = name;
-    const bool is_file = path.has_parent_path() || path.extension() == ".so";
     auto& plugin = loaded[name];
-    if (!plugin) plugin = plugins(is_file ? (study.folder / path).lexically_normal().string() : name);
+    if (!plugin) plugin = plugins(is_plugin_path(name) ? (study.folder / name).lexically_normal().string() : name);
     return plugin;
   };
   const Factor& factor = study.factors[study.agent_factor()];

@@ -14,49 +14,33 @@
 namespace relata {
 namespace {
 
-class PluginFinder {
- public:
-  PluginFinder(const Words& offered, const PluginSource& source, Words& changes) : source_(source), changes_(changes) {
-    for (const auto& path : offered) offered_.push_back(source(path));
-  }
+// By the recorded name and checksum.
+using Plugins = std::map<std::pair<std::string, std::string>, std::shared_ptr<const Plugin>>;
 
-  std::shared_ptr<const Plugin> plugin_for(const Cohort& cohort) {
-    auto& plugin = found_[{cohort.plugin, cohort.plugin_hash}];
-    if (plugin) return plugin;
-    plugin = find(cohort);
-    if (plugin->hash() != cohort.plugin_hash) {
-      changes_.push_back(fmt::format("The plugin {} has changed: its checksum was {}, and is {}.", cohort.plugin,
-                                     cohort.plugin_hash, plugin->hash()));
-    }
-    return plugin;
-  }
+// Every plugin is found before any work starts.
+Plugins find_plugins(const Database& database, const Run& run, const RecordedPlugins& source, Rerun& outcome) {
+  Plugins plugins;
+  read_cells(database, run.id, Cells::all, [&](const Cell& cell) {
+    ++outcome.cohorts;
+    const Cohort& cohort = cell.cohort;
+    auto& plugin = plugins[{cohort.plugin, cohort.plugin_hash}];
+    if (plugin) return;
+    plugin = source.plugin_for({cohort.agent, cohort.plugin, cohort.plugin_hash});
+    if (plugin->hash() == cohort.plugin_hash) return;
+    outcome.changes.push_back(fmt::format("The plugin {} has changed: its checksum was {}, and is {}.", cohort.plugin,
+                                          cohort.plugin_hash, plugin->hash()));
+  });
+  return plugins;
+}
 
- private:
-  [[nodiscard]] std::shared_ptr<const Plugin> find(const Cohort& cohort) const {
-    for (const auto& plugin : offered_) {
-      if (plugin->hash() == cohort.plugin_hash) return plugin;
-    }
-    for (const auto& plugin : offered_) {
-      if (plugin->name() == cohort.plugin) return plugin;
-    }
-    // Only a name from the list of installed plugins is loaded, and never a path that the record holds.
-    const std::string typed = split(cohort.agent, ':').front();
-    for (const auto& name : plugin_names()) {
-      if (Path(name).extension() == ".so" || (name != typed && name != cohort.plugin)) continue;
-      auto plugin = source_(name);
-      if (name == typed || plugin->hash() == cohort.plugin_hash) return plugin;
-    }
-    throw BadInput(
-        "the agent '{}' used a plugin that is not installed, and a database never loads code by itself; if you trust "
-        "the file, name it with --plugin FILE",
-        cohort.agent);
+Words changes_to_relata(const Run& run) {
+  Words changes;
+  if (run.version != version()) changes.push_back(fmt::format("relata was {}, and is {}.", run.version, version()));
+  if (run.simd != simd_target()) {
+    changes.push_back(fmt::format("The vector instructions were {}, and are {}.", run.simd, simd_target()));
   }
-
-  const PluginSource& source_;
-  Words& changes_;
-  std::vector<std::shared_ptr<const Plugin>> offered_;
-  std::map<std::pair<std::string, std::string>, std::shared_ptr<const Plugin>> found_;
-};
+  return changes;
+}
 
 // A recorded cohort, and what has come of it so far.
 struct Retrial {
@@ -130,35 +114,26 @@ class Checker {
   std::shared_ptr<Retrial> current_;
 };
 
-AgentSpec agent_of(const Cohort& cohort, const std::shared_ptr<const Plugin>& plugin) {
+AgentSpec agent_of(const Cohort& cohort, const Plugins& plugins) {
   AgentSpec agent = parse_spec(cohort.plugin + ":" + cohort.settings, Ranges::refused,
-                               [&](const std::string& /*name*/) { return plugin; });
+                               [&](const std::string& /*name*/) { return plugins.at({cohort.plugin, cohort.plugin_hash}); });
   agent.label = cohort.agent;
   return agent;
 }
 
 }  // namespace
 
-Rerun rerun(const Database& database, const Run& run, const Words& offered, const PluginSource& plugins,
+Rerun rerun(const Database& database, const Run& run, const RecordedPlugins& plugins,
             const Progress& progress) {
   if (run.kind != "run" && !run.is_curve_fit() && !is_sweep(run)) {
     throw BadInput("run {} was made by '{}', and only runs and sweeps can be repeated; its command was: {}", run.id,
                    run.kind, run.command);
   }
-  Rerun outcome;
-  if (run.version != version())
-    outcome.changes.push_back(fmt::format("relata was {}, and is {}.", run.version, version()));
-  if (run.simd != simd_target()) {
-    outcome.changes.push_back(fmt::format("The vector instructions were {}, and are {}.", run.simd, simd_target()));
-  }
-  // Every plugin is found before any work starts.
-  PluginFinder finder(offered, plugins, outcome.changes);
-  read_cells(database, run.id, Cells::all, [&](const Cell& cell) {
-    finder.plugin_for(cell.cohort);
-    ++outcome.cohorts;
-  });
+  Rerun outcome{.changes = changes_to_relata(run)};
+  const Plugins found = find_plugins(database, run, plugins, outcome);
 
   Checker checker(run, outcome);
+  SubjectReader subjects(database);
   std::shared_ptr<const Paradigm> paradigm;
   std::int64_t design = 0;
   read_cells(database, run.id, Cells::all, [&](const Cell& cell) {
@@ -168,9 +143,9 @@ Rerun rerun(const Database& database, const Run& run, const Words& offered, cons
       paradigm = std::make_shared<Paradigm>(parse_paradigm(read_design(database, design).paradigm, origin));
     }
     const auto retrial =
-        std::make_shared<Retrial>(Retrial{paradigm, agent_of(cohort, finder.plugin_for(cohort)), cell.error});
+        std::make_shared<Retrial>(Retrial{paradigm, agent_of(cohort, found), cell.error});
     const std::int64_t before = outcome.subjects;
-    read_subjects(database, cohort.id, {.trials = run.has_trials, .probes = true}, [&](Subject& subject) {
+    subjects.read(cohort.id, {.trials = run.has_trials, .probes = true}, [&](Subject& subject) {
       ++outcome.subjects;
       outcome.trials += std::ssize(subject.trials);
       checker.add(retrial, std::move(subject));

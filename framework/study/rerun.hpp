@@ -1,7 +1,7 @@
 // Simulating a recorded run again, from its record alone, and comparing every row. Nothing is written.
 #pragma once
 
-#include "agent/spec.hpp"
+#include "agent/recorded.hpp"
 #include "store/runs.hpp"
 #include "support/parallel.hpp"
 #include "support/table.hpp"
@@ -17,8 +17,7 @@ struct Rerun {
   Words changes;  // to plugins, to relata and to the machine
 };
 
-// A database names plugins but never loads one: each must be installed, or among `offered`.
-Rerun rerun(const Database& database, const Run& run, const Words& offered, const PluginSource& plugins,
+Rerun rerun(const Database& database, const Run& run, const RecordedPlugins& plugins,
             const Progress& progress);
 
 }  // namespace relata

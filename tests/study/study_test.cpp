@@ -169,6 +169,22 @@ TEST_CASE("a changed study or plugin is a new run, and rerun loads only what is 
   CHECK_MENTIONS(reply.notices, "subject 2, trial 2: p_left was 0.125");
 }
 
+TEST_CASE("no recorded text leads to a plugin's path") {
+  const Workspace here;
+  here.run("run tp3 --agent elo --subjects 2");
+  here.run("fit 1 --agent elo --free none --reset never");
+  for (const char* file : {"mine.so", "elo:mine.so"}) here.write(file, here.read(find_plugin("elo")));
+
+  change(here, "UPDATE fits SET settings = 'mine.so:beta=1'");
+  CHECK_MENTIONS(here.refusal("run tp3 --agent fit:2/1"), "damaged");
+  // A shipped agent does not stand in for the user's file of the same name.
+  const std::string recorded = GENERATE("mine.so", "./elo.so");
+  change(here, fmt::format("UPDATE cohorts SET agent = '{}', plugin_hash = 'another'", recorded));
+  for (const char* line : {"rerun 1", "export 2 --out r.csv", "run tp3 --agent fit:2/1"}) {
+    CHECK_MENTIONS(here.refusal(line), "never loads code by itself");
+  }
+}
+
 TEST_CASE("shards hold each job exactly once") {
   CHECK(rc::check([] {
     const auto jobs = *rc::gen::inRange<std::int64_t>(0, 200);
