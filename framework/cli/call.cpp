@@ -22,18 +22,18 @@ std::string quoted_line(const Command& command, const Words& words) {
   return line;
 }
 
-const Command& find_command(const std::string& name) {
-  const auto found = std::ranges::find(commands(), name, &Command::name);
-  if (found == commands().end()) throw BadInput("{}", unknown("command", name, names_of(commands())));
-  return *found;
+Command find_command(const Words& line) {
+  if (auto command = command_of(line)) return *command;
+  throw BadInput("{}", unknown("command", line[0], names_of(commands())));
 }
 
 bool asks_for_help(const std::string& word) { return word == "--help" || word == "-h"; }
 
 }  // namespace
 
-Call::Call(const Command& command, const Words& words, Console& output, PluginSource source)
-    : Arguments(command, words),
+Call::Call(const Command& called, const Words& words, Console& output, PluginSource source)
+    : Arguments(called, words),
+      command(called),
       console(output),
       plugins(std::move(source)),
       command_line(quoted_line(command, words)) {}
@@ -102,14 +102,14 @@ void execute(const Words& words, Console& console, const PluginSource& plugins) 
     return found.empty() ? void() : console.prose(join(found, "\n"));
   }
   if (words[0] == "help" || asks_for_help(words[0])) {
-    return console.prose(words.size() > 1 ? command_help(find_command(words[1])) : main_help());
+    return console.prose(words.size() > 1 ? command_help(find_command({words.begin() + 1, words.end()})) : main_help());
   }
-  const Command& command = find_command(words[0]);
+  const Command command = find_command(words);
   if (std::ranges::any_of(words, asks_for_help)) return console.prose(command_help(command));
 
   std::optional<Call> call;
   try {
-    call.emplace(command, Words(words.begin() + 1, words.end()), console, plugins);
+    call.emplace(command, Words(words.begin() + command.words_in_name(), words.end()), console, plugins);
   } catch (const BadInput& error) {
     throw BadInput("{}\n{}\nSee 'relata {} --help'.", error.what(), usage_of(command), command.name);
   }

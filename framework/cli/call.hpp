@@ -12,7 +12,7 @@ namespace relata::cli {
 
 class Call : public Arguments {
  public:
-  Call(const Command& command, const Words& words, Console& output, PluginSource source);
+  Call(const Command& called, const Words& words, Console& output, PluginSource source);
 
   // Every --agent. Refuses one that is named twice, since results could not tell the two apart.
   [[nodiscard]] std::vector<AgentSpec> agents(Ranges ranges = Ranges::refused) const;
@@ -31,6 +31,7 @@ class Call : public Arguments {
   // Refuses an output path that cannot be written, or that is the database.
   [[nodiscard]] Path output_path(const std::string& option) const;
 
+  const Command& command;
   Console& console;
   const PluginSource plugins;
   const std::string command_line;

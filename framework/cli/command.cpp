@@ -20,6 +20,15 @@ Registration::Registration(Command command) {
 
 const std::vector<Command>& commands() { return registry(); }
 
+std::optional<Command> command_of(const Words& line) {
+  const auto command = std::ranges::find(commands(), line.at(0), &Command::name);
+  if (command == commands().end()) return std::nullopt;
+  if (command->subcommands == nullptr || line.size() == 1) return *command;
+  const auto subcommands = command->subcommands();
+  const auto subcommand = std::ranges::find(subcommands, line[0] + " " + line[1], &Command::name);
+  return subcommand != subcommands.end() ? *subcommand : *command;
+}
+
 const std::vector<Option>& common_options() {
   static const std::vector<Option> options{
       {.name = "db",

@@ -1,6 +1,7 @@
 // A command declares its arguments as data, from which come parsing and help. Its file registers it.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,10 @@ struct Command {
   std::vector<Option> options;
   Words examples;
   void (*action)(Call&);
+  // Commands whose names add a word to this one's, such as "submit fit". They are made once all are registered.
+  std::vector<Command> (*subcommands)() = nullptr;
+
+  [[nodiscard]] std::ptrdiff_t words_in_name() const { return std::ssize(split(name, ' ')); }
 };
 
 // Define one at namespace scope to add a command.
@@ -43,6 +48,9 @@ struct Registration {
 
 // By topic, then name.
 const std::vector<Command>& commands();
+
+// The one whose name a line begins with.
+std::optional<Command> command_of(const Words& line);
 
 // --db, --threads and --format, which every command takes.
 const std::vector<Option>& common_options();

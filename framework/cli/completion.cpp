@@ -25,8 +25,8 @@ Words values_for(const Option& option, bool any_name) {
 
 Words candidates(const Words& words) {
   if (words.size() == 1) return names_of(commands());
-  const auto command = std::ranges::find(commands(), words.front(), &Command::name);
-  if (command == commands().end()) return {};
+  const auto command = command_of({words.begin(), words.end() - 1});
+  if (!command) return {};
   auto options = command->options;
   std::ranges::copy(common_options(), std::back_inserter(options));
 
@@ -40,7 +40,8 @@ Words candidates(const Words& words) {
     const bool takes_this = option.repeated || (!option.value.empty() && word == words.rbegin() + 1);
     return takes_this ? values_for(option, false) : flags;
   }
-  if (command->operands.empty() || (words.size() > 2 && !command->operands.back().repeated)) return flags;
+  const bool has_operand = std::ssize(words) > command->words_in_name() + 1;
+  if (command->operands.empty() || (has_operand && !command->operands.back().repeated)) return flags;
   return values_for(command->operands.front(),
                     command->operands.front().value == "NAME" && command->topic == Topic::simulate);
 }

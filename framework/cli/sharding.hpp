@@ -17,7 +17,10 @@ Path destination(const Call& call);
 
 Database::Notice notices_to(Call& call);
 
-void do_fit_shard(Call& call, const Run& request, const StoredDesign& design, std::span<const Model> models,
-                  const FitJobs& jobs);
+// Whether a fit or a recovery is to be done in shards: one of them here, or all of them by Slurm.
+bool is_shared_out(const Call& call);
+
+void share_out_fit(Call& call, const Run& request, const StoredDesign& design, std::span<const Model> models,
+                   const FitJobs& jobs);
 
 }  // namespace relata::cli

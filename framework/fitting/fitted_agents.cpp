@@ -108,8 +108,8 @@ Words fitted_specs(const Database& database, std::string_view reference) {
 FittedAgents::FittedAgents(const Database& database, const StoredFit& stored, const RecordedPlugins& plugins)
     : fit(made_to_trials(stored)), plan(FitPlan::of(fit.run)), data(database, read_run(database, plan.data).value()) {
   for (const auto& cohort : fit.agents) {
- plugins_.push_back(plugins.plugin_for({cohort.agent, cohort.plugin, cohort.plugin_hash}));
-}
+    plugins_.push_back(plugins.plugin_for({cohort.agent, cohort.plugin, cohort.plugin_hash}));
+  }
   for (std::size_t agent = 0; agent < fit.agents.size(); ++agent) {
     const auto& hash = fit.agents[agent].plugin_hash;
     if (hash.empty() || plugins_[agent]->hash() != hash) check_unchanged(agent);

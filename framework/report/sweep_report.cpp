@@ -6,8 +6,8 @@
 #include <set>
 
 #include "report/sweep_figures.hpp"
-#include "study/measures.hpp"
 #include "study/cell_tables.hpp"
+#include "study/measures.hpp"
 
 namespace relata {
 namespace {

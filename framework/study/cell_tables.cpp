@@ -96,7 +96,7 @@ LongTable cell_table(const Database& database, const Run& sweep) {
   const auto read = [&database, sweep, width = columns.size()](const RowVisitor& visit) {
     read_cells(database, sweep.id, Cells::all, [&](const Cell& cell) {
       const Cohort& cohort = cell.cohort;
-      Row row{cohort.agent, cell.error.empty() ? "done" : "failed", cohort.plugin, cohort.plugin_hash,
+      Row row{cohort.agent,        cell.error.empty() ? "done" : "failed",   cohort.plugin, cohort.plugin_hash,
               cohort.parameters(), cell.error.empty() ? Value() : cell.error};
       row.resize(width);
       visit(row);

@@ -52,9 +52,9 @@ LongTable cell_fits(const Database& database, const Run& sweep, const Coverage& 
     std::ranges::move(omissions_of(database, sweep), std::back_inserter(notes));
     return notes;
   };
-  return {fmt::format("Run {}: {}, compared with {} (phases: {})", sweep.id, sweep.name, data.agent,
-                      data.phases_covered()),
-          factors->added_to(fit_columns), read};
+  return {
+      fmt::format("Run {}: {}, compared with {} (phases: {})", sweep.id, sweep.name, data.agent, data.phases_covered()),
+      factors->added_to(fit_columns), read};
 }
 
 Table closest_cells(const Database& database, const Run& sweep, const Coverage& coverage, const Summary& data) {

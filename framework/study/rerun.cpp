@@ -115,16 +115,17 @@ class Checker {
 };
 
 AgentSpec agent_of(const Cohort& cohort, const Plugins& plugins) {
-  AgentSpec agent = parse_spec(cohort.plugin + ":" + cohort.settings, Ranges::refused,
-                               [&](const std::string& /*name*/) { return plugins.at({cohort.plugin, cohort.plugin_hash}); });
+  AgentSpec agent =
+      parse_spec(cohort.plugin + ":" + cohort.settings, Ranges::refused, [&](const std::string& /*name*/) {
+        return plugins.at({cohort.plugin, cohort.plugin_hash});
+      });
   agent.label = cohort.agent;
   return agent;
 }
 
 }  // namespace
 
-Rerun rerun(const Database& database, const Run& run, const RecordedPlugins& plugins,
-            const Progress& progress) {
+Rerun rerun(const Database& database, const Run& run, const RecordedPlugins& plugins, const Progress& progress) {
   if (run.kind != "run" && !run.is_curve_fit() && !is_sweep(run)) {
     throw BadInput("run {} was made by '{}', and only runs and sweeps can be repeated; its command was: {}", run.id,
                    run.kind, run.command);
@@ -142,8 +143,7 @@ Rerun rerun(const Database& database, const Run& run, const RecordedPlugins& plu
       const auto origin = fmt::format("the paradigm of run {}", run.id);
       paradigm = std::make_shared<Paradigm>(parse_paradigm(read_design(database, design).paradigm, origin));
     }
-    const auto retrial =
-        std::make_shared<Retrial>(Retrial{paradigm, agent_of(cohort, found), cell.error});
+    const auto retrial = std::make_shared<Retrial>(Retrial{paradigm, agent_of(cohort, found), cell.error});
     const std::int64_t before = outcome.subjects;
     subjects.read(cohort.id, {.trials = run.has_trials, .probes = true}, [&](Subject& subject) {
       ++outcome.subjects;

@@ -17,7 +17,6 @@ struct Rerun {
   Words changes;  // to plugins, to relata and to the machine
 };
 
-Rerun rerun(const Database& database, const Run& run, const RecordedPlugins& plugins,
-            const Progress& progress);
+Rerun rerun(const Database& database, const Run& run, const RecordedPlugins& plugins, const Progress& progress);
 
 }  // namespace relata

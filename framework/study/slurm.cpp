@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 
 #include "study/merge.hpp"
@@ -35,13 +36,21 @@ bool has_finished(const Submission& submission, Shard shard) {
   }
 }
 
-// Users' words reach a script only through shell_word, and sbatch only as arguments: there are no #SBATCH lines.
+// A site may pass no variables on to jobs, and an agent's name would then stand for another plugin, or for none.
+std::string plugin_path_line() {
+  const char* path = std::getenv("RELATA_PLUGIN_PATH");
+  return path == nullptr ? "" : fmt::format("export RELATA_PLUGIN_PATH={}\n", shell_word(path));
+}
+
+// Users' words reach a script only through shell_word, and sbatch only as arguments. sbatch looks for #SBATCH lines
+// only up to the first command, so a line break in a word cannot add one.
 Path write_script(const Submission& submission, const std::string& name, const Words& words, const std::string& rest) {
   Words line{shell_word((shipped_folder("").parent_path() / "../../bin/relata").lexically_normal().string())};
   std::ranges::transform(words, std::back_inserter(line), shell_word);
   Path file = submission.folder / name;
-  write_file(file, fmt::format("#!/bin/sh\ncd {} || exit\nexec {} {}\n",
-                               shell_word(std::filesystem::current_path().string()), join(line, " "), rest));
+  write_file(file, fmt::format("#!/bin/sh\ncd {} || exit\n{}exec {} {}\n",
+                               shell_word(std::filesystem::current_path().string()), plugin_path_line(),
+                               join(line, " "), rest));
   return file;
 }
 
@@ -71,8 +80,8 @@ std::optional<std::int64_t> number_after(const std::string& text, std::string_vi
 }  // namespace
 
 Words jobs_in_queue(const Path& folder) {
-  const auto jobs = ask_slurm(
-      {"squeue", "--noheader", "--format=%i", "--name=" + job_name(folder), fmt::format("--user={}", getuid())});
+  const auto jobs = ask_slurm({"squeue", "--all", "--noheader", "--format=%i", "--name=" + job_name(folder),
+                               fmt::format("--user={}", getuid())});
   return jobs.empty() ? Words{} : split(jobs, '\n');
 }
 

@@ -75,8 +75,8 @@ class _Call:
         name = spec.agent.name
         if name in _core.plugin_names():
             raise BadInput(f"'{name}' names a plugin too, and results could not tell the two apart; rename the class")
-        if self.command.name == "submit":
-            raise BadInput(f"'{name}' is a Python class, which Slurm's jobs cannot load; use sweep(shard=...) in each")
+        if self.command.name.startswith("submit"):
+            raise BadInput(f"'{name}' is a Python class, which Slurm's jobs cannot load; write jobs that pass shard=")
         in_search = self.command.name in ("fit", "recover", "leaderboard")
         if self.agents.setdefault(name, Declaration(spec.agent, in_search)).agent is not spec.agent:
             raise BadInput(f"two classes are named '{name}'; give each its own 'name'")
@@ -136,7 +136,7 @@ class _Call:
 
     def command_line(self, arguments: Mapping[str, Any]) -> list[str]:
         command = self.command
-        line = [command.name]
+        line = command.name.split()
         for option in command.operands + command.options:
             value = arguments.get(option.argument)
             if value is None:
@@ -188,14 +188,14 @@ def _database(arguments: Mapping[str, Any]) -> Any:
     return db
 
 
-def execute(function: str, arguments: Mapping[str, Any]) -> Result:
+def execute(function: str | Command, arguments: Mapping[str, Any]) -> Result:
     """Runs the command that a function stands for. Arguments that are None are left out."""
     db = _database(arguments)
     # Commands give a program every column, where they spare a person some. The format of `export` is its file's.
     arguments = {"format": "json", **arguments, "db": db}
     console = Console()
     with tempfile.TemporaryDirectory(prefix="relata-") as folder:
-        call = _Call(COMMANDS[function], Path(folder), db)
+        call = _Call(COMMANDS[function] if isinstance(function, str) else function, Path(folder), db)
         try:
             line = call.command_line(arguments)
             _core.execute([os.fsencode(word) for word in line], console, call.find_agent)

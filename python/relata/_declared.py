@@ -30,6 +30,11 @@ class Command(NamedTuple):
     operands: list[Option]
     options: list[Option]
 
+    def followed_by(self, other: "Command") -> "Command":
+        """Such as `submit fit`, which takes the operands of the second and the options of both."""
+        options = list(dict.fromkeys(other.options + self.options))
+        return Command(f"{self.name} {other.name}", other.details, other.operands, options)
+
 
 def python_name(name: str) -> str:
     return name.replace("-", "_") + "_" * keyword.iskeyword(name)

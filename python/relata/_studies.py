@@ -1,11 +1,13 @@
 """The commands that run a study, or repeat a run."""
 
-from collections.abc import Mapping, Sequence
+import inspect
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
 from ._call import execute
-from ._commands import Agents, Data, Document, Names, Stored
-from ._declared import documented
+from ._commands import Agents, Data, Document, Names, Stored, fit, recover
+from ._declared import COMMANDS, documented
+from ._errors import BadInput
 from ._results import File, Result
 from ._run import Run
 
@@ -46,8 +48,8 @@ def merge(
 
 @documented
 def submit(
-    study: Document,
-    *,
+    study: Document | Callable[..., Result],
+    *args: Any,
     shards: int | None = None,
     partition: str | None = None,
     time: str | int | None = None,
@@ -55,9 +57,22 @@ def submit(
     account: str | None = None,
     db: File | None = None,
     threads: int | None = None,
+    **kwargs: Any,
 ) -> Result:
-    """Send a sweep of plugins to Slurm, as a job array and a merge."""
-    return execute("submit", locals())
+    """Send a sweep of plugins to Slurm, as a job array and a merge.
+
+    In place of a study, give `relata.fit` or `relata.recover` and then its own arguments:
+    `relata.submit(relata.fit, "mine", agents=["q-learning"], shards=20)`.
+    """
+    arguments = dict(locals())
+    if not callable(study):
+        if args or kwargs:
+            raise TypeError(f"submit() of a study got unexpected arguments: {[*args, *kwargs]}")
+        return execute("submit", arguments)
+    if study not in (fit, recover):
+        raise BadInput(f"submit takes a study, relata.fit or relata.recover, not {study!r}")
+    arguments.update(inspect.signature(study).bind(*args, **kwargs).arguments)
+    return execute(COMMANDS["submit"].followed_by(COMMANDS[study.__name__]), arguments)
 
 
 @documented

@@ -57,7 +57,8 @@ def cells(frame):
 def test_a_function_has_each_argument_of_its_command(name):
     command, function = COMMANDS[name], getattr(relata, name)
     declared = {each.argument: each for each in command.operands + command.options}
-    taken = inspect.signature(function).parameters
+    parameters = inspect.signature(function).parameters.values()
+    taken = {each.name: each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)}
     types = typing.get_type_hints(function)
     assert name in relata.__all__
     assert set(declared) - {"db", "threads", "format"} <= set(taken) <= set(declared)

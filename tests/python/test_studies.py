@@ -84,3 +84,17 @@ def test_a_cell_that_raises_leaves_the_others_and_its_traceback():
 def test_slurm_is_not_sent_an_agent_that_it_cannot_load():
     with pytest.raises(relata.BadInput, match="Python class"):
         relata.submit(STUDY)
+    with pytest.raises(relata.BadInput, match="Python class"):
+        relata.submit(relata.recover, PARADIGM, [QLearning])
+
+
+def test_submit_takes_the_arguments_of_a_fit_or_a_recovery():
+    run = relata.run(PARADIGM, agents=["elo"], subjects=2, db="lab.db")
+    with pytest.raises(relata.BadInput, match="unknown phase 'late'"):
+        relata.submit(relata.fit, run, agents=["elo"], phase="late", shards=2)
+    with pytest.raises(relata.BadInput, match="--shards must be"):
+        relata.submit(relata.recover, PARADIGM, ["elo"], subjects=2, shards=0)
+    with pytest.raises(TypeError, match="subjects"):
+        relata.submit(STUDY, subjects=2)
+    with pytest.raises(relata.BadInput, match="takes a study"):
+        relata.submit(relata.grade, ["elo"])

@@ -2,6 +2,7 @@
 #include <rapidcheck.h>
 
 #include <algorithm>
+#include <span>
 #include <thread>
 
 #include "agent/plugin.hpp"
@@ -229,6 +230,20 @@ TEST_CASE("fits and recoveries shard too") {
   }
 }
 
+TEST_CASE("shards of a fit to other data, or by another build of a plugin, do not merge") {
+  const Workspace here;
+  here.write("mine.so", here.read(find_plugin("additive")));
+  here.run("run ti7-human --agent additive --subjects 2");
+  here.run("run ti7-human --agent additive --subjects 2 --seed 2 --db other.db");
+  const std::string fit = "fit 1 --agent ./mine.so --free none --reset never";
+  here.run(fit + " --shard 1/2 --shard-db first.db");
+  here.run(fit + " --shard 2/2 --shard-db data.db --db other.db");
+  here.write("mine.so", here.read("mine.so") + " ");
+  here.run(fit + " --shard 2/2 --shard-db plugin.db");
+  CHECK_MENTIONS(here.refusal("merge first.db data.db"), "differs in its data");
+  CHECK_MENTIONS(here.refusal("merge first.db plugin.db"), "differs in its plugin additive");
+}
+
 TEST_CASE("a bad study is refused at its line, and leaves nothing") {
   const Workspace here;
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -252,6 +267,18 @@ TEST_CASE("an array is bounded by both of Slurm's limits") {
   CHECK(array_limit("MaxArraySize            = 1001\nSchedulerParameters = (null)") == 1000);
   CHECK(array_limit("MaxArraySize = 100001\nSchedulerParameters = max_array_tasks=500,defer") == 500);
   CHECK_THROWS(array_limit("MaxArraySize = 0"));
+}
+
+TEST_CASE("submit checks a fit as the fit would, and leaves nothing if it is refused") {
+  const Workspace here;
+  here.run("run ti7-human --agent additive --subjects 2");
+  CHECK_MENTIONS(here.refusal("submit fit 1 --agent additive --phase tset"), "did you mean 'test'");
+  CHECK_MENTIONS(here.refusal("submit fit jensen2015-human --agent additive"), "fit to a curve");
+  CHECK_MENTIONS(here.refusal("submit recover tp3 --agent additive --shard 1/2"), "did you mean '--shards'");
+  CHECK_MENTIONS(here.refusal("submit recover tp3 --agent additive --shards 10001"), "from 1 to 10000");
+  CHECK(std::distance(std::filesystem::directory_iterator("."), {}) == 1);
+  CHECK_MENTIONS(here.attempt("submit fit --help").text, "--holdout");
+  CHECK(here.attempt("--complete submit recover tp3 --pa").text == "--partition\n");
 }
 
 void wait_for_empty_queue() {
@@ -283,6 +310,45 @@ TEST_CASE("Slurm runs the shards and the merge, and gets again only what did not
   wait_for_empty_queue();
   check_same_views(here, database, "whole.db");
   CHECK_FALSE(here.has("hit"));
+}
+
+TEST_CASE("Slurm runs fits and recoveries, and gets again only what failed or changed", "[.slurm]") {
+  const Workspace here;
+  const std::string plugin = "./$(touch hit) `touch hit`\n#SBATCH --hold.so";
+  here.write(plugin, here.read(find_plugin("additive")));
+  here.write("p.yaml", "items: 4\nphases: [{name: all, pairs: all, blocks: 5}]");
+  here.run("run p.yaml --agent additive --subjects 3");
+  std::filesystem::copy_file("relata.db", "recovery.db");
+  const std::string fit = fmt::format("fit 1 --agent '{}' elo --free beta --seed 3", plugin);
+  const std::string recover = "recover p.yaml --agent additive elo --free beta --subjects 2 --db recovery.db";
+  const Table whole_fit = here.run(fit + " --show fits");
+  const Table whole_recovery = here.run(recover + " --show fits");
+  const auto shards_sent = [&](const std::string& line) { return here.run("submit " + line).at(0, "shards").exact(); };
+
+  // A shard fails, since a folder stands where its journal must go.
+  CHECK_MENTIONS(here.attempt("submit " + fit + " --shards 2 --partition nowhere").notices, "sbatch failed");
+  const auto is_folder = [](const std::filesystem::directory_entry& entry) { return entry.is_directory(); };
+  const Path folder = std::find_if(std::filesystem::directory_iterator("."), {}, is_folder)->path();
+  std::filesystem::create_directory(folder / "2-of-2.db-journal");
+  CHECK(shards_sent(fit) == "1-2");
+  CHECK(shards_sent(recover + " --shards 2") == "1-2");
+  here.write("p.yaml", "edited while the jobs wait");
+  CHECK_MENTIONS(here.attempt("submit " + fit).notices, "still in the queue");
+  wait_for_empty_queue();
+  CHECK((here.run("fits 3 --show fits --db recovery.db").rows == whole_recovery.rows));
+  CHECK_MENTIONS(here.refusal("fits 3"), "no fit numbered 3");
+
+  std::filesystem::remove(folder / "2-of-2.db-journal");
+  CHECK(shards_sent(fit) == "2");
+  wait_for_empty_queue();
+  CHECK((here.run("fits 3 --show fits").rows == whole_fit.rows));
+  CHECK_MENTIONS(here.attempt("submit " + fit).notices, "Run 3 has these rows already");
+  CHECK_FALSE(here.has("hit"));
+
+  here.write(plugin, here.read(plugin) + " ");
+  CHECK(shards_sent(fit + " --shards 2") == "1-2");
+  run_process({"scancel", "--me"});
+  wait_for_empty_queue();
 }
 
 }  // namespace

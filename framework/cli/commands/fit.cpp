@@ -38,7 +38,7 @@ void fit_to_trials(Call& call, std::vector<Model> models, const Run& source) {
                     .details = plan.encoded()};
   const FitJobs jobs =
       trial_fit_jobs(models, data, plan, request.seed, [&](const auto& text) { call.console.notice(text); });
-  if (call.has("shard") || call.has("shard-db")) return do_fit_shard(call, request, {data.design, ""}, models, jobs);
+  if (is_shared_out(call)) return share_out_fit(call, request, {data.design, ""}, models, jobs);
   conclude_fit(
       call,
       record_fit(call.writable_database(), request, data.design_id, models, jobs, call.console.progress("Fitting")),
@@ -49,7 +49,7 @@ void fit(Call& call) {
   const auto models = models_of(call.agents(Ranges::allowed), free_names(call));
   const std::string name = call.text("data");
   const auto to_curve = [&] {
-    if (call.has("shard")) throw BadInput("--shard is for fits to trials, and this is a fit to a curve");
+    if (is_shared_out(call)) throw BadInput("--shard and submit are for fits to trials, and this is a fit to a curve");
     fit_to_curve(call, models);
   };
   if (index_of(shipped_curves(), name) || call.has("paradigm")) return to_curve();

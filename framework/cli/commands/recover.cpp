@@ -20,8 +20,8 @@ void recover(Call& call) {
                     .details = plan.encoded()};
   const auto report = call.has("report") ? std::optional(call.output_path("report")) : std::nullopt;
   const FitJobs jobs = recovery_jobs(recovery, plan, request.subjects, request.seed);
-  if (call.has("shard") || call.has("shard-db"))
-    return do_fit_shard(call, request, {paradigm.design, paradigm.source}, recovery.fitted, jobs);
+  if (is_shared_out(call))
+    return share_out_fit(call, request, {paradigm.design, paradigm.source}, recovery.fitted, jobs);
 
   Database& database = call.writable_database();
   conclude_fit(call,

@@ -1,10 +1,11 @@
+#include "study/sweep.hpp"
+
 #include "cli/fit_view.hpp"
 #include "cli/run_view.hpp"
 #include "cli/sharding.hpp"
 #include "cli/sweep_view.hpp"
 #include "study/measures.hpp"
 #include "study/reader.hpp"
-#include "study/sweep.hpp"
 
 namespace relata::cli {
 namespace {
