@@ -27,12 +27,34 @@ void add_study(Identity& identity, const Study& study) {
   identity.add("log", study.has_trials ? "trials" : "summary");
 }
 
+// "120 cells (2 agents × 3 alpha × 20 beta)"
+std::string grid_size(const Study& study) {
+  Words sides;
+  for (const auto& factor : study.factors) {
+    const auto count = factor.values.size();
+    if (count == 1) continue;
+    sides.push_back(factor.is_from_grid() ? fmt::format("{} {}", count, factor.name) : counted(count, factor.name));
+  }
+  return counted(study.cells(), "cell") + (sides.empty() ? "" : fmt::format(" ({})", join(sides, " × ")));
+}
+
+// Measured: a logged trial takes about 30 bytes, and a subject's counts about 7 for each pair and 4 for each block.
+double bytes_in_cell(const Study& study, const Paradigm& paradigm) {
+  const double items = paradigm.item_count();
+  double subject = 30 + (study.has_trials ? 30 * static_cast<double>(paradigm.planned_trials()) : 0);
+  for (const auto& phase : paradigm.phases) {
+    const double probes = phase.probe ? 35 * items * (items - 1) : 0;
+    subject += paradigm.sessions * (7.0 * static_cast<double>(phase.pairs.size()) + 4.0 * phase.blocks + probes);
+  }
+  return 150 + subject * static_cast<double>(study.subjects);
+}
+
 }  // namespace
 
 SweepPlan::SweepPlan(Study planned, const PluginSource& plugins)
     : study(std::move(planned)),
       variants(variants_of(study)),
-      cells_per_variant_(study.cells() / std::ssize(variants)),
+      cells_per_variant_(study.cells_per_variant()),
       agent_factor_(study.agent_factor()) {
   add_study(identity, study);
   std::map<const Plugin*, std::string> hashes;
@@ -62,16 +84,14 @@ SweepPlan::Contender SweepPlan::contender_for(const AgentSpec& agent, std::strin
 }
 
 std::string SweepPlan::size(Shard shard) const {
-  Words sides;
-  for (const auto& factor : study.factors) {
-    const auto count = factor.values.size();
-    if (count > 1)
-      sides.push_back(factor.is_from_grid() ? fmt::format("{} {}", count, factor.name) : counted(count, factor.name));
-  }
   const std::int64_t cells = shard.share_of(study.cells());
+  std::vector<double> cells_of(variants.size());
+  for (std::int64_t round = 0; round < cells; ++round) ++cells_of[shard.job(round) / cells_per_variant_];
   double trials = 0;
-  for (std::int64_t round = 0; round < cells; ++round) {
-    trials += static_cast<double>(variant_of(shard.job(round)).planned_trials() * study.subjects);
+  double bytes = 0;
+  for (std::size_t index = 0; index < variants.size(); ++index) {
+    trials += cells_of[index] * static_cast<double>(variants[index].planned_trials() * study.subjects);
+    bytes += cells_of[index] * bytes_in_cell(study, variants[index]);
   }
   const auto any_phase = [&](auto test) {
     return std::ranges::any_of(variants,
@@ -79,18 +99,7 @@ std::string SweepPlan::size(Shard shard) const {
   };
   const bool may_vary = any_phase([](const Phase& phase) { return phase.criterion || phase.corrections > 0; });
 
-  // Measured: a logged trial takes about 30 bytes, and a subject's counts about 7 for each pair and 4 for each block.
-  const Paradigm& last = variants.back();
-  double subject_bytes = 30;
-  for (const auto& phase : last.phases) {
-    subject_bytes += last.sessions * (7.0 * static_cast<double>(phase.pairs.size()) + 4.0 * phase.blocks +
-                                      (phase.probe ? 35.0 * last.item_count() * (last.item_count() - 1) : 0));
-  }
-  const double bytes = static_cast<double>(cells) * (150 + subject_bytes * static_cast<double>(study.subjects)) +
-                       (study.has_trials ? 30 * trials : 0);
-
-  std::string text = counted(study.cells(), "cell");
-  if (!sides.empty()) text += fmt::format(" ({})", join(sides, " × "));
+  std::string text = grid_size(study);
   if (!shard.is_whole()) text += fmt::format("; {} has {}", shard.name(), counted(cells, "cell"));
   return fmt::format(
       "{} of {}: {}{}{}, and roughly {:.0f} {}", text, counted(study.subjects, "subject"), may_vary ? "about " : "",
@@ -107,7 +116,7 @@ CellStep SweepPlan::simulate(std::int64_t cell, std::int64_t subject) const {
     agent.values[contender.parameters[index]] = contender.values[index][levels[agent_factor_ + 1 + index]];
   }
 
-  CellStep step{.paradigm = &variant_of(cell)};
+  CellStep step{.paradigm = &variants[cell / cells_per_variant_]};
   if (subject == 1) {
     agent.label = study.label(levels);
     step.opens = std::make_unique<Cell>(Cell{cohort_of(*step.paradigm, agent, contender.plugin_hash), cell});

@@ -31,7 +31,6 @@ class SweepPlan {
   };
 
   [[nodiscard]] Contender contender_for(const AgentSpec& agent, std::string plugin_hash) const;
-  [[nodiscard]] const Paradigm& variant_of(std::int64_t cell) const { return variants[cell / cells_per_variant_]; }
 
   std::int64_t cells_per_variant_;
   std::size_t agent_factor_;

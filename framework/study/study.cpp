@@ -2,10 +2,20 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "support/error.hpp"
 
 namespace relata {
+namespace {
+
+std::int64_t combinations_of(std::span<const Factor> factors) {
+  std::int64_t count = 1;
+  for (const auto& factor : factors) count *= std::ssize(factor.values);
+  return count;
+}
+
+}  // namespace
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Factor, kind, name, values, place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Study, name, source, folder, factors, paradigm_sources, subjects, seed, has_trials)
@@ -24,11 +34,9 @@ std::string Study::record() const {
   return nlohmann::json(*this).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-std::int64_t Study::cells() const {
-  std::int64_t count = 1;
-  for (const auto& factor : factors) count *= std::ssize(factor.values);
-  return count;
-}
+std::int64_t Study::cells() const { return combinations_of(factors); }
+
+std::int64_t Study::variants() const { return combinations_of(std::span(factors).first(agent_factor())); }
 
 Levels Study::levels_of(std::int64_t cell) const {
   Levels levels(factors.size());

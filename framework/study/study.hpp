@@ -31,6 +31,9 @@ struct Study {
   [[nodiscard]] std::string record() const;
 
   [[nodiscard]] std::int64_t cells() const;
+  // A variant is a paradigm with one value of each setting. Its cells come in a row.
+  [[nodiscard]] std::int64_t variants() const;
+  [[nodiscard]] std::int64_t cells_per_variant() const { return cells() / variants(); }
   [[nodiscard]] Levels levels_of(std::int64_t cell) const;
   [[nodiscard]] std::size_t agent_factor() const;
 

@@ -3,6 +3,7 @@
 #include <yaml-cpp/emitter.h>
 
 #include <algorithm>
+#include <array>
 
 #include "paradigm/reader.hpp"
 #include "support/error.hpp"
@@ -74,7 +75,8 @@ void set(Yaml& root, const std::string& setting, const std::string& value) {
   *node = {.kind = Yaml::Kind::text, .key = node->key, .scalar = value};
 }
 
-Paradigm variant_at(const Study& study, const Levels& levels) {
+Paradigm variant_at(const Study& study, std::int64_t variant) {
+  const Levels levels = study.levels_of(variant * study.cells_per_variant());
   const std::string& name = study.factors[0].values[levels[0]];
   const std::string& source = study.paradigm_sources[levels[0]];
   const std::size_t agent = study.agent_factor();
@@ -103,6 +105,31 @@ std::size_t parts_of(const Paradigm& paradigm) {
   return parts;
 }
 
+bool leaves_size_alone(const Factor& factor) {
+  const Words path = split(lowercase(factor.name), '.');
+  const auto names = [&](const char* key) { return std::find(path.begin() + 1, path.end(), key) != path.end(); };
+  return std::ranges::any_of(std::array{"blocks", "batch", "correction", "criterion", "reliability", "rewards"}, names);
+}
+
+// One variant stands for all that must be as large, so that most of a grid need not be built to be refused.
+void check_total_size(Study study) {
+  const std::int64_t variants = study.variants();
+  if (variants == 1) return;
+  for (auto& factor : study.factors) {
+    if (leaves_size_alone(factor)) factor.values.resize(1);
+  }
+  const std::size_t alike = variants / study.variants();
+  std::size_t parts = 0;
+  for (std::int64_t variant = 0; variant < study.variants(); ++variant) {
+    throw_if_interrupted();
+    parts += alike * parts_of(variant_at(study, variant));
+    if (parts <= max_variant_parts) continue;
+    throw BadInput("{}: together, the {} pass the limit of {}, items and phases",
+                   study.factors[study.agent_factor() - 1].place, counted(variants, "paradigm variant"),
+                   counted(max_variant_parts, "pair"));
+  }
+}
+
 }  // namespace
 
 bool is_paradigm_setting(std::string_view key) {
@@ -116,19 +143,11 @@ bool setting_is_whole(std::string_view key) {
 }
 
 std::vector<Paradigm> variants_of(const Study& study) {
-  std::int64_t cells_in_each = 1;
-  for (auto index = study.agent_factor(); index < study.factors.size(); ++index) {
-    cells_in_each *= std::ssize(study.factors[index].values);
-  }
+  check_total_size(study);
   std::vector<Paradigm> variants;
-  std::size_t parts = 0;
-  for (std::int64_t cell = 0; cell < study.cells(); cell += cells_in_each) {
+  while (std::ssize(variants) < study.variants()) {
     throw_if_interrupted();
-    parts += parts_of(variants.emplace_back(variant_at(study, study.levels_of(cell))));
-    if (parts > max_variant_parts && cell > 0) {
-      throw BadInput("{}: together, the variants of the paradigms pass the limit of {} pairs and phases",
-                     study.factors[study.agent_factor() - 1].place, max_variant_parts);
-    }
+    variants.push_back(variant_at(study, std::ssize(variants)));
   }
   return variants;
 }

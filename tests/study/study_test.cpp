@@ -253,6 +253,10 @@ TEST_CASE("a bad study is refused at its line, and leaves nothing") {
       {"{beta: {from: 0, to: 1, count: 3, spacing: log}}", "above 0"},
       {"{tset.blocks: [1]}", "did you mean 'test'"},
       {"{items: [1]}", "items=1"},
+      {"{alpha: {from: 0, to: 1, count: 1000001}}", "limit of 1,000,000 values"},
+      {"{alpha: {from: 0, to: 1, count: 11}, beta: {from: 0, to: 1, count: 909091}}", "limit of 10,000,000 cells"},
+      {"{test.blocks: {from: 1, to: 10001, step: 1}}", "limit of 10,000 paradigm variants"},
+      {"{items: 23, test.blocks: {from: 1, to: 10000, step: 1}}", "limit of 5,000,000 pairs"},
       {"{alpha: {from: 0, to: 1, count: 1e12}}", "limit"},
       {"{alpha: {from: 0, to: 1, count: 1e6}, beta: {from: 0, to: 1, count: 1e6}}", "limit"}};
   for (const auto& bad : cases) {
