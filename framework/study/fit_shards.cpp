@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "store/event.hpp"
-#include "store/shard_copier.hpp"
 #include "study/variants.hpp"
 #include "support/error.hpp"
 
@@ -26,37 +25,6 @@ std::string data_checksum(const Database& database, const Run& run) {
     text = checksum_of(text);
   });
   return text;
-}
-
-std::optional<Run> find_data(const Database& database, const Part& fit) {
-  auto runs = read_runs(database);
-  std::stable_partition(runs.begin(), runs.end(),
-                        [id = FitPlan::of(fit.run).data](const Run& run) { return run.id == id; });
-  for (const auto& run : runs) {
-    if (!run.finished() || !run.has_trials || run.subjects != fit.run.subjects) continue;
-    try {
-      if (fit.identity.has("data", data_checksum(database, run))) return run;
-    } catch (const BadInput&) {
-      continue;  // No fit can have been made to this run.
-    }
-  }
-  return std::nullopt;
-}
-
-Run copy_data(Database& database, const std::vector<ShardFile>& shards) {
-  for (const auto& [file, part] : shards) {
-    auto data = find_data(Database(file, Database::Access::read), part);
-    if (!data) continue;
-    for (const auto& run : read_runs(database)) {
-      if (!data->is_import() || !run.is_import() || !run.finished() || run.name != data->name) continue;
-      throw BadInput("{}: its '{}' is not the data that the shards were fitted to", database.path().string(), run.name);
-    }
-    const auto there = std::exchange(data->id, begin_copy(database, *data));
-    conclude_run(database, data->id, [&, &source = file] { ShardCopier(database, data->id).copy(source, there); });
-    return *data;
-  }
-  throw BadInput("{} lacks '{}', which the shards were fitted to; name the database that holds it with --db",
-                 database.path().string(), shards.front().part.run.name);
 }
 
 }  // namespace
@@ -99,26 +67,19 @@ Run record_fit_shard(Database& database, const Part& request, const StoredDesign
   return record_fit(database, request.run, design_id, models, share, progress, mark).run;
 }
 
-std::string bring_data(Database& database, const std::vector<ShardFile>& shards) {
-  const auto present = find_data(database, shards.front().part);
-  FitPlan plan = FitPlan::of(shards.front().part.run);
-  plan.data = present ? present->id : copy_data(database, shards).id;
-  return plan.encoded();
-}
-
-void copy_fits(Database& database, std::int64_t run, const ShardFile& shard) {
-  const Database source(shard.file, Database::Access::read);
-  const StoredFit fit = read_fit(source, shard.part.run);
-  if (shard.part.shard.number == 1) {
-    const auto [design, paradigm] = read_design(source, fit.agents.at(0).design);
-    const auto design_id = add_design(database, design, paradigm);
-    for (Cohort agent : fit.agents) {
-      agent.run = run;
-      agent.design = design_id;
-      add_cohort(database, agent);
+std::optional<Run> find_data(const Database& database, const Part& fit) {
+  auto runs = read_runs(database);
+  std::stable_partition(runs.begin(), runs.end(),
+                        [id = FitPlan::of(fit.run).data](const Run& run) { return run.id == id; });
+  for (const auto& run : runs) {
+    if (!run.finished() || !run.has_trials || run.subjects != fit.run.subjects) continue;
+    try {
+      if (fit.identity.has("data", data_checksum(database, run))) return run;
+    } catch (const BadInput&) {
+      continue;  // No fit can have been made to this run.
     }
   }
-  add_fit_rows(database, run, fit.rows);
+  return std::nullopt;
 }
 
 }  // namespace relata

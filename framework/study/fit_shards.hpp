@@ -3,7 +3,7 @@
 
 #include "fitting/fit_jobs.hpp"
 #include "store/designs.hpp"
-#include "study/merge.hpp"
+#include "store/shards.hpp"
 
 namespace relata {
 
@@ -15,9 +15,7 @@ Identity fit_identity(const Run& request, const StoredDesign& design, std::span<
 Run record_fit_shard(Database& database, const Part& request, const StoredDesign& design, std::span<const Model> models,
                      const FitJobs& jobs, const Database::Notice& notice, const Progress& progress);
 
-// Finds the fitted data in `database`, or copies it there from a shard's file. Returns the merged fit's details.
-std::string bring_data(Database& database, const std::vector<ShardFile>& shards);
-
-void copy_fits(Database& database, std::int64_t run, const ShardFile& shard);
+// The run that holds the data which the fit was made to, whatever its number is here.
+std::optional<Run> find_data(const Database& database, const Part& fit);
 
 }  // namespace relata

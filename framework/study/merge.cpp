@@ -1,8 +1,7 @@
 #include "study/merge.hpp"
 
 #include <algorithm>
-#include <map>
-#include <set>
+#include <utility>
 
 #include "store/cells.hpp"
 #include "store/shard_copier.hpp"
@@ -13,112 +12,46 @@
 namespace relata {
 namespace {
 
-struct Offer {
-  std::string file;
-  std::vector<Part> parts;  // the latest first
-};
-
-bool is_same_work(const Part& one, const Part& other) {
-  return one.identity == other.identity && one.shard.count == other.shard.count;
+Run copy_data(Database& database, const std::vector<ShardFile>& shards) {
+  for (const auto& [file, part] : shards) {
+    auto data = find_data(Database(file, Database::Access::read), part);
+    if (!data) continue;
+    for (const auto& run : read_runs(database)) {
+      if (!data->is_import() || !run.is_import() || !run.finished() || run.name != data->name) continue;
+      throw BadInput("{}: its '{}' is not the data that the shards were fitted to", database.path().string(), run.name);
+    }
+    const auto there = std::exchange(data->id, begin_copy(database, *data));
+    conclude_run(database, data->id, [&, &source = file] { ShardCopier(database, data->id).copy(source, there); });
+    return *data;
+  }
+  throw BadInput("{} lacks '{}', which the shards were fitted to; name the database that holds it with --db",
+                 database.path().string(), shards.front().part.run.name);
 }
 
-// The work that the most files hold. Among equals, the first file's latest, and shards before a whole run.
-const Part& commonest_work(const std::vector<Offer>& offers) {
-  std::map<std::pair<std::string, std::int64_t>, std::set<std::string>> holders;
-  for (const auto& [file, parts] : offers) {
-    for (const auto& part : parts) holders[{part.identity.lines, part.shard.count}].insert(file);
-  }
-  const auto rank = [&](const Part& part) {
-    return std::pair(!part.shard.is_whole(), holders[{part.identity.lines, part.shard.count}].size());
-  };
-  const Part* best = &offers.front().parts.front();
-  for (const auto& offer : offers) {
-    for (const auto& part : offer.parts) {
-      if (rank(part) > rank(*best)) best = &part;
+// Finds the fitted data in `database`, or copies it there from a shard's file. Returns the merged fit's details.
+std::string bring_data(Database& database, const std::vector<ShardFile>& shards) {
+  const auto present = find_data(database, shards.front().part);
+  FitPlan plan = FitPlan::of(shards.front().part.run);
+  plan.data = present ? present->id : copy_data(database, shards).id;
+  return plan.encoded();
+}
+
+void copy_fits(Database& database, std::int64_t run, const ShardFile& shard) {
+  const Database source(shard.file, Database::Access::read);
+  const StoredFit fit = read_fit(source, shard.part.run);
+  if (shard.part.shard.number == 1) {
+    const auto [design, paradigm] = read_design(source, fit.agents.at(0).design);
+    const auto design_id = add_design(database, design, paradigm);
+    for (Cohort agent : fit.agents) {
+      agent.run = run;
+      agent.design = design_id;
+      add_cohort(database, agent);
     }
   }
-  return *best;
-}
-
-std::string why_foreign(const Part& part, const Part& wanted) {
-  const std::string what = part.shard.is_whole() ? "a whole run" : part.shard.name();
-  if (part.identity == wanted.identity)
-    return fmt::format("it holds {}, not one of {} shards", what, wanted.shard.count);
-  return fmt::format("it holds {} of '{}', which differs in its {}", what, part.run.name,
-                     part.identity.differences_from(wanted.identity));
-}
-
-std::vector<Offer> read_offers(const Words& files, Words& problems, const Database::Notice& notice) {
-  std::vector<Offer> offers;
-  for (const auto& file : files) {
-    try {
-      if (!std::filesystem::exists(file)) throw BadInput("{}: there is no such file", file);
-      auto parts = read_parts(Database(file, Database::Access::read, notice));
-      if (parts.empty()) throw BadInput("{} is foreign: it holds no shard", file);
-      offers.push_back({file, std::move(parts)});
-    } catch (const BadInput& error) {
-      problems.emplace_back(error.what());
-    }
-  }
-  return offers;
-}
-
-// A file's best attempt at each shard of the wanted work.
-std::map<std::int64_t, const Part*> shards_in(const Offer& offer, const Part& wanted) {
-  std::map<std::int64_t, const Part*> shards;
-  for (const auto& part : offer.parts) {
-    if (!is_same_work(part, wanted)) continue;
-    const Part*& best = shards[part.shard.number];
-    if (best == nullptr || (part.run.finished() && !best->run.finished())) best = &part;
-  }
-  return shards;
-}
-
-std::vector<ShardFile> choose_shards(const std::vector<Offer>& offers, Words& problems,
-                                     const Database::Notice& notice) {
-  const Part& wanted = commonest_work(offers);
-  std::map<std::int64_t, ShardFile> found;
-  for (const auto& offer : offers) {
-    const auto shards = shards_in(offer, wanted);
-    if (shards.empty())
-      problems.push_back(fmt::format("{} is foreign: {}", offer.file, why_foreign(offer.parts[0], wanted)));
-    const auto is_other_shard = [&](const Part& part) { return !part.shard.is_whole() && !is_same_work(part, wanted); };
-    if (!shards.empty() && std::ranges::any_of(offer.parts, is_other_shard)) {
-      notice(fmt::format("{} holds shards of other work too; this takes its run {}.", offer.file,
-                         shards.begin()->second->run.id));
-    }
-    for (const auto& [number, part] : shards) {
-      const auto [first, is_new] = found.try_emplace(number, ShardFile{offer.file, *part});
-      if (!is_new) {
-        problems.push_back(
-            fmt::format("{} is repeated: in {} and {}", part->shard.name(), first->second.file.string(), offer.file));
-      } else if (!part->run.finished()) {
-        problems.push_back(fmt::format("{} in {} did not finish; run it again", part->shard.name(), offer.file));
-      }
-    }
-  }
-
-  std::vector<ShardFile> shards;
-  std::vector<std::int64_t> absent;
-  for (std::int64_t number = 1; number <= wanted.shard.count; ++number) {
-    found.contains(number) ? shards.push_back(std::move(found.at(number))) : absent.push_back(number);
-  }
-  if (!absent.empty()) {
-    problems.push_back(fmt::format("{} {} of {} {} missing", absent.size() == 1 ? "shard" : "shards",
-                                   number_ranges(absent), wanted.shard.count, absent.size() == 1 ? "is" : "are"));
-  }
-  return shards;
+  add_fit_rows(database, run, fit.rows);
 }
 
 }  // namespace
-
-std::vector<ShardFile> gather_shards(const Words& files, const Database::Notice& notice) {
-  Words problems;
-  const auto offers = read_offers(files, problems, notice);
-  auto shards = offers.empty() ? std::vector<ShardFile>{} : choose_shards(offers, problems, notice);
-  if (!problems.empty()) throw BadInput("nothing was merged:\n  {}", join(problems, "\n  "));
-  return shards;
-}
 
 Run merge_shards(Database& database, const std::vector<ShardFile>& shards, const std::string& command,
                  const Database::Notice& notice, const Progress& progress) {
@@ -149,17 +82,6 @@ Run merge_shards(Database& database, const std::vector<ShardFile>& shards, const
     add_part(database, whole);
   });
   return read_run(database, whole.run.id).value();
-}
-
-std::string number_ranges(const std::vector<std::int64_t>& numbers) {
-  Words ranges;
-  for (auto first = numbers.begin(); first != numbers.end();) {
-    auto last = first;
-    while (last + 1 != numbers.end() && last[1] == *last + 1) ++last;
-    ranges.push_back(first == last ? std::to_string(*first) : fmt::format("{}-{}", *first, *last));
-    first = last + 1;
-  }
-  return join(ranges, ",");
 }
 
 }  // namespace relata

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "study/merge.hpp"
+#include "study/shard_files.hpp"
 #include "support/error.hpp"
 #include "support/installation.hpp"
 #include "support/process.hpp"

@@ -1,3 +1,5 @@
+#include "study/merge.hpp"
+
 #include "cli/fit_view.hpp"
 #include "cli/sharding.hpp"
 #include "cli/sweep_view.hpp"
