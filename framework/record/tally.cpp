@@ -1,7 +1,8 @@
 #include "record/tally.hpp"
 
 #include <algorithm>
-#include <unordered_map>
+
+#include "support/integer_map.hpp"
 
 namespace relata {
 namespace {
@@ -11,13 +12,12 @@ class Places {
  public:
   template <class Element>
   Element& find(std::vector<Element>& elements, std::uint64_t key, const Element& fresh) {
-    const auto [place, is_new] = places_.try_emplace(key, elements.size());
-    if (is_new) elements.push_back(fresh);
-    return elements[place->second];
+    const std::size_t place = places_.find_or_add(key, elements.size());
+    return place < elements.size() ? elements[place] : elements.emplace_back(fresh);
   }
 
  private:
-  std::unordered_map<std::uint64_t, std::size_t> places_;
+  IntegerMap places_;
 };
 
 }  // namespace
