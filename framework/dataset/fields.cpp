@@ -45,6 +45,7 @@ constexpr std::array<Headers, field_count> headers{{
     {"reward", "rewardreceived rewarded"},
     {"reward_offered", "offeredreward rewardonoffer"},
     {"rt", "reactiontime responsetime rtms rts rtsec latency react keyresprt"},
+    {"sides_lost"},
     {"p_left"},
 }};
 

@@ -47,10 +47,10 @@ def results() -> Iterator[Result]:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder) / "trials.csv"
             write_trials(file, rows, interleaved)
-            cost = best_cost("import", file, "--as", "lab", repeats=repeats)
+            cost = best_cost("import", file, "--as", "lab", "--threads", 1, repeats=repeats)
             baseline = min(pandas_seconds(file) for _ in range(repeats))
         yield Result(
             f"Importing {rows:,} rows{', interleaved' if interleaved else ''}",
             f"{baseline / cost.seconds:.1f} times pandas ({cost.seconds:.2f} s); {cost.peak_megabytes:.0f} MB",
-            "faster than pandas; flat memory",
+            "2 times; flat memory",
         )

@@ -72,6 +72,12 @@ TEST_CASE("an open quotation mark is refused at its line") {
                  "t.csv:4: a quotation mark opens here and never closes");
 }
 
+TEST_CASE("a row just past a limit is refused at its line") {
+  CHECK(rows_of("a,b\n1,2\n" + std::string(max_row_cells - 1, ',') + "x\n").size() == 3);
+  CHECK_MENTIONS(refusal_of("a,b\n1,2\n" + std::string(max_row_cells, ',') + "x\n"), "t.csv:3: the row has more than");
+  CHECK_MENTIONS(refusal_of("a,b\n1,2\n" + std::string(max_row_bytes, 'x') + "\n"), "t.csv:3: the row is longer than");
+}
+
 TEST_CASE("rows that straddle the pieces of a long file come back whole") {
   std::vector<Words> rows;
   std::string content;

@@ -46,8 +46,9 @@ const Registration registration({
     .summary = "Bring in real subjects' trials, or a table of their accuracy",
     .details = "Columns with usual headers need no --map. The items are left and right, or better and worse, or one "
                "pair. The response is chosen, correct or chose_left; a summary table has accuracy, by pair or "
-               "distance. Optional: subject, condition, list, session, phase, block, trial, missed, correction, "
-               "feedback, reward, reward_offered, rt, and a summary's n and n_correct.",
+               "distance, or a column for each pair. Optional: subject, condition, list, session, phase, block, trial, "
+               "missed, correction, "
+               "feedback, reward, reward_offered, rt, sides_lost, and a summary's n and n_correct.",
     .operands =
         {{.name = "files", .value = "FILE", .help = "CSV, TSV or xlsx files", .required = true, .repeated = true}},
     .options =

@@ -1,12 +1,12 @@
 #include "dataset/chronology/chronology.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
 #include "dataset/chronology/repeats.hpp"
 #include "dataset/chronology/row_sorter.hpp"
-#include "record/subject.hpp"
 #include "support/error.hpp"
 
 namespace relata {
@@ -19,23 +19,27 @@ bool goes_beyond_neighbours(const std::set<std::pair<Item, Item>>& pairs) {
   return pairs.size() >= items.size();
 }
 
+// In the order met.
+std::map<std::uint32_t, Words> phases_by_list(const std::vector<LabRow>& rows, const Intake& intake) {
+  std::map<std::uint32_t, Words> phases;
+  std::set<std::pair<std::uint32_t, std::uint32_t>> met;
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    if (at > 0 && rows[at].setting == rows[at - 1].setting) continue;
+    const auto& [list, session, phase] = intake.settings[rows[at].setting];
+    if (met.emplace(list, phase).second) phases[list].push_back(intake.phase_of(rows[at]));
+  }
+  return phases;
+}
+
 // Sorting a sheet by phase puts "test" before "train". Phases with numbers in their names sort as they were meant to.
 void question_alphabetical_phases(const std::vector<LabRow>& rows, const Intake& intake) {
-  std::map<std::uint32_t, Words> phases_of_list;
-  std::set<std::uint32_t> settings;
-  for (const LabRow& row : rows) {
-    if (!settings.insert(row.setting).second) continue;
-    Words& phases = phases_of_list[intake.has(Field::list) ? intake.settings[row.setting][0] : 0];
-    if (const auto& name = intake.phase_of(row); !index_of(phases, name)) phases.push_back(name);
-  }
   const auto has_number = [](const std::string& name) { return name.find_first_of("0123456789") != std::string::npos; };
-  for (auto& [list, phases] : phases_of_list) {
+  for (auto& [list, phases] : phases_by_list(rows, intake)) {
     if (phases.size() < 2 || std::ranges::all_of(phases, has_number)) continue;
     if (!std::ranges::is_sorted(phases, {}, label_key)) continue;
     std::map<std::string_view, std::set<std::pair<Item, Item>>> shown;
     for (const LabRow& row : rows) {
-      if (intake.has(Field::list) && intake.settings[row.setting][0] != list) continue;
-      shown[intake.phase_of(row)].insert(std::minmax(row.first, row.second));
+      if (intake.list_of(row) == list) shown[intake.phase_of(row)].insert(std::minmax(row.first, row.second));
     }
     const auto is_wide = [&](const std::string& name) { return goes_beyond_neighbours(shown[name]); };
     const auto wide = std::ranges::find_if(phases, is_wide);
@@ -55,9 +59,11 @@ void question_alphabetical_phases(const std::vector<LabRow>& rows, const Intake&
 std::string course_of_phases(const std::vector<LabRow>& rows, const Intake& intake) {
   constexpr std::size_t most_listed = 8;
   Words course;
+  const std::string* latest = nullptr;
   for (const LabRow& row : rows) {
     const std::string& name = intake.phase_of(row);
-    if (name.empty() || (!course.empty() && course.back() == name)) continue;
+    if (name.empty() || &name == latest) continue;
+    latest = &name;
     if (course.size() == most_listed) return join(course, ", then ") + ", and so on";
     course.push_back(name);
   }
@@ -85,14 +91,10 @@ std::vector<std::uint32_t> put_in_order_of_time(Intake& intake, const Recipe& re
   if (intake.columns.is_summary()) return settings;
 
   const RowSorter sorter(intake, recipe);
-  const bool has_phases = intake.has(Field::phase) && intake.labels[Field::phase].names.size() > 1;
+  const bool has_phases = intake.labels[Field::phase].names.size() > 1;
   std::map<std::string, std::int64_t> subjects_of_course;
   std::int64_t reordered = 0;
   intake.for_each_subject([&](std::vector<LabRow>& rows) {
-    if (std::ssize(rows) > max_trials_per_subject) {
-      throw BadInput("{}: a subject has more than the limit of {}", intake.place_of(rows.back()),
-                     counted(max_trials_per_subject, "trial"));
-    }
     if (!recipe.keeps_row_order) {
       refuse_repeated_rows(rows, intake);
       const bool is_settled = sorter.sort(rows);

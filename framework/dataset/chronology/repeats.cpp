@@ -33,7 +33,8 @@ std::vector<std::size_t> twins_of(const std::vector<LabRow>& rows) {
 }  // namespace
 
 void refuse_repeated_rows(const std::vector<LabRow>& rows, const Intake& intake) {
-  if (!intake.has(Field::trial)) return;
+  const auto may_recur = [](const LabRow& row, const LabRow& next) { return next.trial <= row.trial; };
+  if (!intake.has(Field::trial) || std::ranges::adjacent_find(rows, may_recur) == rows.end()) return;
   const auto twins = twins_of(rows);
   for (std::size_t first = 0; first < rows.size(); ++first) {
     if (twins[first] == no_twin) continue;

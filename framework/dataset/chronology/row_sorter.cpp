@@ -1,6 +1,7 @@
 #include "dataset/chronology/row_sorter.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -15,7 +16,25 @@ using Rows = std::vector<LabRow>;
 // Fewer oddities than this are no evidence that a file was sorted.
 constexpr std::size_t enough_oddities = 5;
 
-auto part_of(const LabRow& row) { return std::pair(row.file, row.setting); }
+std::uint64_t part_of(const LabRow& row) { return std::uint64_t{row.file} << 32 | row.setting; }
+
+// The parts in the order met, and each row's place among them.
+std::pair<std::vector<Rows>, std::vector<std::size_t>> split_into_parts(const Rows& rows) {
+  std::vector<Rows> parts;
+  std::vector<std::size_t> part_of_row;
+  IntegerMap places;
+  for (const LabRow& row : rows) {
+    const std::size_t place = part_of_row.emplace_back(places.find_or_add(part_of(row), parts.size()));
+    (place < parts.size() ? parts[place] : parts.emplace_back()).push_back(row);
+  }
+  return {std::move(parts), std::move(part_of_row)};
+}
+
+// A "trial ID" that recurs may name the stimuli rather than count the trials.
+bool may_name_stimuli(const Column& trials) {
+  const auto match = match_header(trials.name);
+  return trials.guessed && match && match->strength == HeaderMatch::loose;
+}
 
 // Of labels such as 7 or day7 that differ only in the number. Longer numbers may be dates, which sort in no sure way.
 std::vector<std::int32_t> numbers_of(const Words& labels) {
@@ -104,14 +123,15 @@ bool is_in_file_order(std::span<const LabRow> rows) {
 }
 
 RowSorter::RowSorter(const Intake& intake, const Recipe& recipe)
-    : intake_(intake), has_phase_order_(!recipe.phases.empty()) {
+    : intake_(intake),
+      has_phase_order_(!recipe.phases.empty()),
+      trials_may_name_stimuli_(may_name_stimuli(intake.columns[Field::trial])) {
   if (has_phase_order_ && (!intake.has(Field::phase) || recipe.keeps_row_order)) {
     throw BadInput("an order of phases needs a column for 'phase', and cannot go with rows=file");
   }
   Words phases;
   for (const auto& name : recipe.phases) phases.push_back(label_key(name));
   const auto numbers = numbers_of(intake.labels[Field::session].names);
-  const bool has_sessions = intake.has(Field::session);
   for (const auto& [list, session, phase] : intake.settings) {
     const std::string& name = intake.labels[Field::phase].names[phase];
     const auto place = index_of(phases, label_key(name));
@@ -119,27 +139,27 @@ RowSorter::RowSorter(const Intake& intake, const Recipe& recipe)
       throw BadInput("{}: the order of phases ({}) lacks '{}'", intake.files[0].path.string(), join(recipe.phases),
                      name);
     }
-    settings_.push_back({.list = intake.has(Field::list) ? list : 0,
-                         .session = has_sessions ? session : 0,
-                         .session_number = has_sessions ? numbers[session] : unnumbered,
-                         .phase = place                      ? static_cast<std::size_t>(*place)
-                                  : intake.has(Field::phase) ? phase
-                                                             : 0});
+    settings_.push_back({list, session, numbers[session], place.value_or(phase)});
   }
 }
 
 // The order is clear if rows share their numbers only with their neighbours, as an error does with its corrections.
 bool RowSorter::sort_if_clear(Rows& rows, bool by_session, bool by_block) const {
+  const bool by_trial = intake_.has(Field::trial);
   const auto key = [&](std::size_t place) {
     const LabRow& row = rows[place];
-    return std::array{by_session ? settings_[row.setting].session_number : 0, by_block ? row.block : 0,
-                      intake_.has(Field::trial) ? row.trial : 0};
+    return std::tuple(by_session ? settings_[row.setting].session_number : 0, by_block ? row.block : 0,
+                      by_trial ? row.trial : 0);
   };
+  bool rises = true;
   for (std::size_t place = 0; place < rows.size(); ++place) {
+    if (const auto [session, block, trial] = key(place); session < 0 || block < 0 || trial < 0) return false;
+    if (place == 0 || key(place - 1) < key(place)) continue;
     // A restart nearly always returns to the first numbers, which spares the sort.
-    const bool restarts = place > 0 && key(place) == key(0) && key(place - 1) != key(0);
-    if (restarts || std::ranges::min(key(place)) < 0) return false;
+    if (key(place) == key(0) && key(place - 1) != key(0)) return false;
+    rises = false;
   }
+  if (rises) return true;
   std::vector<std::size_t> places(rows.size());
   std::iota(places.begin(), places.end(), 0);
   const bool is_sorted = std::ranges::is_sorted(places, {}, key);
@@ -192,54 +212,48 @@ void RowSorter::sort_phases(Parts& parts) const {
   });
 }
 
+void RowSorter::refuse(const Rows& rows, std::string_view lack, std::string_view remedy) const {
+  throw BadInput(
+      "{}: this subject's rows are not in the order of their trial numbers, as if the file was sorted by another "
+      "column, and {}. Import the unsorted file, or {}. If the rows are in their true order, give --order rows=file",
+      intake_.place_of(rows.front()), lack, remedy);
+}
+
+// Parts whose rows are mixed up come as they do for every pair, or else as the recipe's phases say.
+void RowSorter::untangle(Parts& parts, const Rows& rows, const std::vector<std::size_t>& part_of_row) const {
+  const auto shares_first_sitting = [&](const Rows& part) {
+    return setting_of(part).list == setting_of(parts[0]).list &&
+           setting_of(part).session == setting_of(parts[0]).session;
+  };
+  if (const auto order = order_kept_by_pairs(rows, part_of_row, parts.size())) {
+    Parts ordered;
+    for (const Item part : *order) ordered.push_back(std::move(parts[part]));
+    parts = std::move(ordered);
+  } else if (!std::ranges::all_of(parts, shares_first_sitting)) {
+    refuse(rows, "the numbers restart, so they do not give the order of its lists, sessions and phases",
+           "number the trials throughout");
+  } else if (!has_phase_order_) {
+    refuse(rows, "the numbers restart, so they do not give the order of its phases",
+           "give it as --order phases=FIRST,SECOND");
+  }
+}
+
 bool RowSorter::sort(Rows& rows) const {
-  // A "trial ID" that recurs may name the stimuli rather than count the trials.
-  const Column& trials = intake_.columns[Field::trial];
-  const bool may_name_stimuli = trials.guessed && match_header(trials.name)->strength == HeaderMatch::loose;
-  if (!has_phase_order_ && may_name_stimuli) return sort_if_clear(rows, false, false);
+  if (!has_phase_order_ && trials_may_name_stimuli_) return sort_if_clear(rows, false, false);
   if (!has_phase_order_ && sort_by_numbers(rows)) return true;
 
-  Parts parts;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> places;
-  std::vector<std::size_t> part_of_row;
-  for (const LabRow& row : rows) {
-    const auto [place, is_new] = places.try_emplace(part_of(row), parts.size());
-    if (is_new) parts.emplace_back();
-    parts[part_of_row.emplace_back(place->second)].push_back(row);
-  }
-  const auto refusal = [&](std::string_view lack, std::string_view remedy) {
-    return BadInput(
-        "{}: this subject's rows are not in the order of their trial numbers, as if the file was sorted by another "
-        "column, and {}. Import the unsorted file, or {}. If the rows are in their true order, give --order rows=file",
-        intake_.place_of(rows.front()), lack, remedy);
-  };
+  auto [parts, part_of_row] = split_into_parts(rows);
   bool is_clear = true;
-  for (Rows& part : parts) is_clear &= may_name_stimuli || sort_by_numbers(part);
+  for (Rows& part : parts) is_clear &= trials_may_name_stimuli_ || sort_by_numbers(part);
   if (!is_clear && numbers_jump_about(rows)) {
-    throw refusal("the numbers repeat or are negative, so they do not give the order",
-                  "name what they restart with, by --map block=COLUMN or session=COLUMN");
+    refuse(rows, "the numbers repeat or are negative, so they do not give the order",
+           "name what they restart with, by --map block=COLUMN or session=COLUMN");
   }
-
   if (!std::ranges::is_sorted(part_of_row)) {
     // Phases may well alternate.
     const bool is_scrambled = parts_are_dealt(rows) || !std::ranges::all_of(parts, is_in_file_order);
     if (!is_scrambled && !has_phase_order_) return false;
-    const auto shares_first_sitting = [&](const Rows& part) {
-      return setting_of(part).list == setting_of(parts[0]).list &&
-             setting_of(part).session == setting_of(parts[0]).session;
-    };
-    const bool only_phases_differ = std::ranges::all_of(parts, shares_first_sitting);
-    if (const auto order = order_kept_by_pairs(rows, part_of_row, parts.size())) {
-      Parts ordered;
-      for (const Item part : *order) ordered.push_back(std::move(parts[part]));
-      parts = std::move(ordered);
-    } else if (!only_phases_differ) {
-      throw refusal("the numbers restart, so they do not give the order of its lists, sessions and phases",
-                    "number the trials throughout");
-    } else if (!has_phase_order_) {
-      throw refusal("the numbers restart, so they do not give the order of its phases",
-                    "give it as --order phases=FIRST,SECOND");
-    }
+    untangle(parts, rows, part_of_row);
   }
   if (has_phase_order_) sort_phases(parts);
   sort_sessions(parts);

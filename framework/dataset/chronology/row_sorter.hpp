@@ -31,12 +31,15 @@ class RowSorter {
 
   bool sort_by_numbers(Rows& rows) const;
   bool sort_if_clear(Rows& rows, bool by_session, bool by_block) const;
+  void untangle(Parts& parts, const Rows& rows, const std::vector<std::size_t>& part_of_row) const;
+  [[noreturn]] void refuse(const Rows& rows, std::string_view lack, std::string_view remedy) const;
   void sort_sessions(Parts& parts) const;
   void sort_phases(Parts& parts) const;
   [[nodiscard]] const Setting& setting_of(const Rows& part) const { return settings_[part.front().setting]; }
 
   const Intake& intake_;
   bool has_phase_order_;
+  bool trials_may_name_stimuli_;
   std::vector<Setting> settings_;
 };
 

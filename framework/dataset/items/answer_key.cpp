@@ -39,12 +39,18 @@ class Judge {
 
 AnswerKey::AnswerKey(Intake& intake, const Recipe& recipe, Design& design,
                      const std::vector<std::uint16_t>& segment_of_setting)
-    : intake_(intake), design_(design), items_(intake, recipe), places_(design.phases.size()) {
+    : intake_(intake), design_(design), items_(intake, recipe) {
   for (const auto segment : segment_of_setting) phase_of_setting_.push_back(design.segments[segment].phase);
   intake.for_each_subject([&](const std::vector<LabRow>& rows) {
     for (const LabRow& row : rows) hear(row);
   });
+  choose_orders(recipe);
+  settle_verdicts();
+  drop_unshown_orders();
+  design.items = items_.names();
+}
 
+void AnswerKey::choose_orders(const Recipe& recipe) {
   Pairs shown;
   for (const auto& verdict : verdicts_) shown.emplace_back(verdict.winner, verdict.loser);
   const bool is_given = !items_.given.empty();
@@ -53,19 +59,19 @@ AnswerKey::AnswerKey(Intake& intake, const Recipe& recipe, Design& design,
   const bool any_stated = std::ranges::any_of(verdicts_, &Verdict::is_stated);
   const Verdict* against = first_against(orders);
   const bool trusts_rows =
-      recipe.order_source != OrderSource::names || is_declared_ || intake.columns.is_export || orders.empty();
+      recipe.order_source != OrderSource::names || is_declared_ || intake_.columns.is_export || orders.empty();
 
   if (!any_stated && (recipe.order_source == OrderSource::file || orders.empty())) {
     Order all(std::min<std::size_t>(items_.names().size(), 30));
     std::iota(all.begin(), all.end(), 0);
     throw BadInput("{}: nothing says which item is the better; list them best first with --order. They include: {}",
-                   intake.files[0].path.string(), items_.listed(all, ","));
+                   intake_.files[0].path.string(), items_.listed(all, ","));
   }
   if (against != nullptr && (is_given || !trusts_rows)) {
     throw BadInput(
         "{}: by this row's columns {} is better than {}, which contradicts the order {}. Correct the row, or give "
         "the right --order; --order file takes it from the rows",
-        intake.place_of(against->row), items_.names()[against->winner], items_.names()[against->loser],
+        place_of(*against), items_.names()[against->winner], items_.names()[against->loser],
         option_for(orders).substr(std::string_view("--order ").size()));
   }
   if (against != nullptr || orders.empty()) {
@@ -74,44 +80,36 @@ AnswerKey::AnswerKey(Intake& intake, const Recipe& recipe, Design& design,
   } else {
     origin_ = is_given ? "as given" : any_stated ? "by name, and the rows agree" : "assumed from the names";
     is_assumed_ = !is_given && !any_stated;
-    for (auto& phase : design.phases) phase.orders = orders;
-    intake.notes.insert(intake.notes.end(), notes.begin(), notes.end());
+    for (auto& phase : design_.phases) phase.orders = orders;
+    intake_.notes.insert(intake_.notes.end(), notes.begin(), notes.end());
   }
   option_ = option_for(orders);
   reversed_option_ = option_for(reversed(orders));
-  settle_verdicts();
-  drop_unshown_orders();
-  design.items = items_.names();
 }
 
-std::int32_t& AnswerKey::place_of(int phase, Item one, Item other) {
-  const auto [low, high] = std::minmax(one, other);
-  auto& rows = places_[phase];
-  if (rows.size() <= low) rows.resize(low + 1);
-  if (std::ssize(rows[low]) <= high - low) rows[low].resize(high - low + 1, -1);
-  return rows[low][high - low];
+std::string AnswerKey::place_of(const Verdict& verdict) const {
+  return intake_.place_of({.file = verdict.file, .line = verdict.line});
 }
 
 void AnswerKey::hear(const LabRow& row) {
   const auto [first, second] = items_.items_of(row);
   const int phase = phase_of_setting_[row.setting];
-  std::int32_t& place = place_of(phase, first, second);
-  if (place < 0) {
-    place = static_cast<std::int32_t>(verdicts_.size());
-    verdicts_.push_back({phase, first, second, false, row});
-  }
+  const std::size_t place = places_.find_or_add(key_of(phase, first, second), verdicts_.size());
+  if (place == verdicts_.size()) verdicts_.push_back({phase, first, second});
   Verdict& verdict = verdicts_[place];
 
   is_declared_ |= is_given(row.first_is_better) || is_given(row.first_is_greater);
   const Answer claim = first_is_better(row, intake_);
-  if (!is_given(claim)) return;
+  if (!is_given(claim) || (verdict.is_stated && claim == answer_of(verdict.winner == first))) return;
   const auto [winner, loser] = claim == Answer::yes ? std::pair(first, second) : std::pair(second, first);
-  if (!verdict.is_stated) verdict = {verdict.phase, winner, loser, true, row};
-  if (verdict.winner == winner) return;
+  if (!verdict.is_stated) {
+    verdict = {phase, winner, loser, true, row.file, row.line};
+    return;
+  }
   throw BadInput(
       "{}: by this row's columns {} is better than {}, which contradicts {}. Correct the wrong one. If the order "
       "changes, mark that with --map phase=COLUMN; if each subject or list has its own, give --order subject",
-      intake_.place_of(row), items_.names()[winner], items_.names()[loser], intake_.place_of(verdict.row));
+      intake_.place_of(row), items_.names()[winner], items_.names()[loser], place_of(verdict));
 }
 
 const AnswerKey::Verdict* AnswerKey::first_against(const std::vector<Order>& orders) const {
@@ -148,6 +146,7 @@ void AnswerKey::follow_rows(const std::vector<Order>& natural) {
 
 void AnswerKey::settle_verdicts() {
   std::ranges::stable_sort(verdicts_, {}, &Verdict::phase);
+  places_ = {};
   std::optional<Judge> judge;
   for (std::size_t place = 0; place < verdicts_.size(); ++place) {
     Verdict& verdict = verdicts_[place];
@@ -156,7 +155,7 @@ void AnswerKey::settle_verdicts() {
       judge.emplace(phase.orders, items_.names().size());
       std::erase_if(phase.orders, is_cycle);
     }
-    place_of(verdict.phase, verdict.winner, verdict.loser) = static_cast<std::int32_t>(place);
+    places_.find_or_add(key_of(verdict.phase, verdict.winner, verdict.loser), place);
     if (!verdict.is_stated && judge->beats(verdict.loser, verdict.winner)) std::swap(verdict.winner, verdict.loser);
     verdict.is_stated |= judge->beats(verdict.winner, verdict.loser);
     if (verdict.is_stated && !judge->ranks(verdict.winner, verdict.loser)) {
@@ -176,17 +175,13 @@ void AnswerKey::drop_unshown_orders() {
   }
 }
 
-AnswerKey::Shown AnswerKey::shown_in(const LabRow& row) const {
+// A pair may go unranked if it was only ever missed.
+void AnswerKey::require_no_answer(const LabRow& row) const {
+  const bool is_answered = is_given(row.first_is_chosen) || is_given(row.chose_left) || is_given(row.correct);
+  if (!is_answered && !intake_.columns.is_summary()) return;
   const auto [first, second] = items_.items_of(row);
-  const Verdict& verdict =
-      verdicts_[places_[phase_of_setting_[row.setting]][std::min(first, second)][std::abs(first - second)]];
-  const bool needs_answer = is_given(row.first_is_chosen) || is_given(row.chose_left) || is_given(row.correct) ||
-                            intake_.columns.is_summary();
-  if (!verdict.is_stated && needs_answer) {
-    throw BadInput("{}: nothing says whether {} or {} is the better; put both in one --order", intake_.place_of(row),
-                   items_.names()[first], items_.names()[second]);
-  }
-  return {first, second, verdict.winner == first};
+  throw BadInput("{}: nothing says whether {} or {} is the better; put both in one --order", intake_.place_of(row),
+                 items_.names()[first], items_.names()[second]);
 }
 
 std::string AnswerKey::option_for(const std::vector<Order>& orders) const {

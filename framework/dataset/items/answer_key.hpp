@@ -15,7 +15,12 @@ class AnswerKey {
     Item second;
     bool first_is_better;
   };
-  [[nodiscard]] Shown shown_in(const LabRow& row) const;
+  [[nodiscard]] Shown shown_in(const LabRow& row) const {
+    const auto [first, second] = items_.items_of(row);
+    const Verdict& verdict = verdicts_[places_.find(key_of(phase_of_setting_[row.setting], first, second))];
+    if (!verdict.is_stated) require_no_answer(row);
+    return {first, second, verdict.winner == first};
+  }
 
   // Whether the names alone say what is correct, with nothing in the file or from the user to confirm it.
   [[nodiscard]] bool is_assumed() const { return is_assumed_; }
@@ -30,13 +35,20 @@ class AnswerKey {
     int phase;
     Item winner;
     Item loser;
-    bool is_stated = false;  // by some row, which is then `row`
-    LabRow row;
+    bool is_stated = false;  // by some row, which is then at this file and line
+    std::uint32_t file = 0;
+    std::uint32_t line = 0;
   };
 
-  std::int32_t& place_of(int phase, Item one, Item other);
+  // The same for either order of the items, without a branch on which is the lower.
+  static std::uint64_t key_of(std::uint64_t phase, std::uint64_t one, std::uint64_t other) {
+    return phase << 40 | (one + other) << 24 | one * other;
+  }
+  void require_no_answer(const LabRow& row) const;
+  void choose_orders(const Recipe& recipe);
   void hear(const LabRow& row);
   [[nodiscard]] const Verdict* first_against(const std::vector<Order>& orders) const;
+  [[nodiscard]] std::string place_of(const Verdict& verdict) const;
   void follow_rows(const std::vector<Order>& natural);
   void settle_verdicts();
   void drop_unshown_orders();
@@ -47,8 +59,7 @@ class AnswerKey {
   ItemNames items_;
   std::vector<int> phase_of_setting_;
   std::vector<Verdict> verdicts_;
-  std::vector<std::vector<std::vector<std::int32_t>>>
-      places_;                // in verdicts_, by phase, lower item, and the gap to the other
+  IntegerMap places_;         // in verdicts_
   bool is_declared_ = false;  // some column names the better item outright
   bool is_assumed_ = false;
   std::string origin_;

@@ -1,6 +1,7 @@
 #include "dataset/items/evidence.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 #include <set>
 
@@ -8,9 +9,7 @@
 
 namespace relata {
 
-Answer first_is_picked(const LabRow& row, const Intake& intake) {
-  if (!is_given(row.first_is_chosen)) return row.chose_left;
-  if (!is_given(row.chose_left) || row.chose_left == row.first_is_chosen) return row.first_is_chosen;
+void refuse_two_picks(const LabRow& row, const Intake& intake) {
   throw BadInput("{}: the columns '{}' and '{}' contradict each other", intake.place_of(row),
                  intake.columns[Field::chosen].name, intake.columns[Field::chose_left].name);
 }

@@ -1,5 +1,7 @@
 #include "dataset/items/own_orders.hpp"
 
+#include <map>
+
 #include "dataset/items/evidence.hpp"
 #include "support/error.hpp"
 
@@ -30,7 +32,6 @@ RankOfItem ranks_fixed_by(const Pairs& wins) {
 }  // namespace
 
 void rank_within_subjects(Intake& intake) {
-  const auto list_of = [&](const LabRow& row) { return intake.has(Field::list) ? intake.settings[row.setting][0] : 0; };
   for (auto& file : intake.files) file.items.reset();
   Spool ranked;
   std::size_t longest = 0;
@@ -38,14 +39,14 @@ void rank_within_subjects(Intake& intake) {
     std::map<std::uint32_t, Pairs> wins;
     for (const LabRow& row : rows) {
       const Answer claim = first_is_better(row, intake);
-      if (claim == Answer::yes) wins[list_of(row)].emplace_back(row.first, row.second);
-      if (claim == Answer::no) wins[list_of(row)].emplace_back(row.second, row.first);
+      if (claim == Answer::yes) wins[intake.list_of(row)].emplace_back(row.first, row.second);
+      if (claim == Answer::no) wins[intake.list_of(row)].emplace_back(row.second, row.first);
     }
     std::map<std::uint32_t, RankOfItem> ranks;
     for (const auto& [list, pairs] : wins) ranks[list] = ranks_fixed_by(pairs);
 
     for (LabRow& row : rows) {
-      const RankOfItem& own = ranks[list_of(row)];
+      const RankOfItem& own = ranks[intake.list_of(row)];
       for (Item* item : {&row.first, &row.second}) {
         if (!own.contains(*item)) {
           throw BadInput(

@@ -1,6 +1,7 @@
 #include "dataset/rows/columns.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "dataset/rows/labels.hpp"
@@ -13,12 +14,12 @@ using enum Field;
 
 class Chooser {
  public:
-  Chooser(const TableReader& reader, const Path& file, const Recipe& recipe)
-      : reader_(reader), file_(file), recipe_(recipe), header_(columns_.header) {
+  Chooser(const TableReader& reader, const Recipe& recipe)
+      : reader_(reader), recipe_(recipe), header_(columns_.header) {
     header_.assign(reader.cells().begin(), reader.cells().end());
   }
 
-  Columns choose() {
+  Columns choose(const std::string& file_as_subject) {
     const auto holds = [&](const char* name) { return !places_named(name).empty(); };
     columns_.is_export = holds("agent") && holds("left_item") && holds("right_item") && holds("chosen_item");
     if (columns_.is_export) columns_.agent = place_of("agent");
@@ -26,8 +27,11 @@ class Chooser {
     for (const auto& filter : recipe_.where) columns_.filtered.push_back(place_of(filter.column));
     for (const Field field : all_fields) follow_recipe(field);
     guess();
+    take_pair_columns();
     settle_kind();
+    drop_fields_of_other_kind();
     require_items_and_response();
+    if (!columns_[subject] && recipe_.map[subject].empty()) stand_in_for_subject(file_as_subject);
     return columns_;
   }
 
@@ -55,9 +59,10 @@ class Chooser {
     if (const auto& value = recipe_.set[field]; !value.empty()) {
       column = {.name = fmt::format("'{}' throughout", value), .constant = value};
     } else if (mapped == "@file") {
-      column = {.name = "the file's name", .constant = file_.stem()};
+      column = {.name = "the file's name", .constant = reader_.path().stem()};
     } else if (mapped == "@folder") {
-      column = {.name = "the folder's name", .constant = weakly_canonical(absolute(file_).parent_path()).filename()};
+      column = {.name = "the folder's name",
+                .constant = weakly_canonical(absolute(reader_.path()).parent_path()).filename()};
     } else if (!mapped.empty() && lowercase(mapped) != "none") {
       column.name = mapped;
       for (const auto& part : places_named(mapped).empty() ? split(mapped, '+') : Words{mapped}) {
@@ -102,12 +107,50 @@ class Chooser {
     if (columns_[field].guessed) columns_[field] = {};
   }
 
+  void take_pair_columns() {
+    const auto is_settled_otherwise = [&](Field field) {
+      return columns_[field] && (gives_items(field) || (gives_response(field) && !columns_[field].guessed));
+    };
+    if (std::ranges::any_of(all_fields, is_settled_otherwise)) return;
+    Words free = header_;
+    for (const std::size_t place : taken_) free[place].clear();
+    columns_.pairs = pair_columns(free, recipe_);
+    if (columns_.pairs.empty()) return;
+
+    // Beside the pairs, these are totals over them.
+    for (const Field field : {correct, accuracy, n_correct, n}) drop_guess(field);
+    Words names;
+    std::set<std::string> met;
+    for (const auto& [place, name] : columns_.pairs) {
+      names.push_back(header_[place]);
+      columns_[accuracy].places.push_back(place);
+      if (met.insert(label_key(name)).second) continue;
+      reader_.fail(
+          fmt::format("several columns hold the pair '{}'; give each phase rows of its own, named in a "
+                      "column 'phase'",
+                      name));
+    }
+    columns_[pair] = {.name = "the headers"};
+    columns_[accuracy].name = join(names);
+  }
+
+  void stand_in_for_subject(const std::string& file_as_subject) {
+    if (!columns_.pairs.empty() && !columns_[session]) {
+      columns_[subject] = {.name = "each row"};
+      columns_.rows_are_subjects = true;
+    } else if (!file_as_subject.empty()) {
+      columns_[subject] = {.name = "the file's name", .constant = file_as_subject};
+    } else if (columns_.is_summary()) {
+      columns_[subject] = std::exchange(columns_[session], {});
+    }
+  }
+
   // Whether most filled cells of the column's first rows say yes or no, and none is a fraction.
   [[nodiscard]] bool holds_truths(const Column& column) const {
     int balance = 0;
     for (const Words& row : std::span(reader_.preview()).subspan(1)) {
       if (column.places[0] >= row.size() || means_nothing(row[column.places[0]])) continue;
-      balance += parse_truth(row[column.places[0]], correct) ? 1 : -20;
+      balance += is_given(parse_truth(row[column.places[0]], correct)) ? 1 : -20;
     }
     return balance > 0;
   }
@@ -132,6 +175,9 @@ class Chooser {
     if (columns_[n_correct] && (!columns_[n] || columns_[accuracy])) {
       reader_.fail("'n_correct' stands in place of 'accuracy', and needs 'n', the number of trials");
     }
+  }
+
+  void drop_fields_of_other_kind() {
     const auto drop = [&](std::initializer_list<Field> fields, std::string_view reason) {
       for (const Field field : fields) {
         drop_guess(field);
@@ -139,9 +185,9 @@ class Chooser {
       }
     };
     if (!columns_.is_summary()) return drop({distance, n}, "is read from summary tables only, which have 'accuracy'");
-    drop({trial, chosen, correct, chose_left, missed, correction, feedback, reward, reward_offered, rt, p_left},
+    drop({trial, chosen, correct, chose_left, missed, correction, feedback, reward, reward_offered, rt, sides_lost,
+          p_left},
          "belongs to single trials, but with 'accuracy' this is a summary table");
-    if (!columns_[subject] && recipe_.map[subject].empty()) columns_[subject] = std::exchange(columns_[session], {});
   }
 
   void require_items_and_response() {
@@ -153,7 +199,9 @@ class Chooser {
                                join(header_).substr(0, longest)));
     };
     if (!has_pair && !columns_[distance]) {
-      lacks("the items", "left=COLUMN,right=COLUMN, or better=COLUMN,worse=COLUMN, or pair=COLUMN");
+      lacks("the items",
+            "left=COLUMN,right=COLUMN, or better=COLUMN,worse=COLUMN, or pair=COLUMN; if each pair has a column, name "
+            "their items with --order");
     }
     if (has_pair) columns_[distance] = {};
     if (!has_sides) columns_[left] = columns_[right] = {};
@@ -167,7 +215,6 @@ class Chooser {
   }
 
   const TableReader& reader_;
-  const Path& file_;
   const Recipe& recipe_;
   Columns columns_;
   Words& header_;
@@ -186,8 +233,8 @@ TableOptions table_options(const Recipe& recipe) {
           [mapped](std::string_view cell) { return match_header(cell) || index_of(mapped, label_key(cell)); }};
 }
 
-Columns choose_columns(const TableReader& reader, const Path& file, const Recipe& recipe) {
-  return Chooser(reader, file, recipe).choose();
+Columns choose_columns(const TableReader& reader, const Recipe& recipe, const std::string& file_as_subject) {
+  return Chooser(reader, recipe).choose(file_as_subject);
 }
 
 }  // namespace relata

@@ -1,7 +1,7 @@
 // Which of a file's columns gives each field: as the user said, or else as the headers suggest.
 #pragma once
 
-#include "dataset/recipe.hpp"
+#include "dataset/rows/pair_names.hpp"
 #include "dataset/table/table_reader.hpp"
 
 namespace relata {
@@ -19,7 +19,9 @@ struct Column {
 struct Columns : PerField<Column> {
   Words header;
   std::vector<std::size_t> filtered;  // the place of each of the recipe's filters
-  std::size_t agent = 0;              // an export's column
+  std::vector<PairColumn> pairs;      // of a summary table that has a column for each
+  bool rows_are_subjects = false;
+  std::size_t agent = 0;  // an export's column
   std::optional<std::size_t> run;
   bool is_export = false;  // of relata's own trials, so that every cell means exactly what it says
 
@@ -29,6 +31,7 @@ struct Columns : PerField<Column> {
 TableOptions table_options(const Recipe& recipe);
 
 // The reader stands at the header. Refuses a file that gives no items or no response.
-Columns choose_columns(const TableReader& reader, const Path& file, const Recipe& recipe);
+// `file_as_subject` names the subject of a file that has no column for it, and is empty if the file is the only one.
+Columns choose_columns(const TableReader& reader, const Recipe& recipe, const std::string& file_as_subject);
 
 }  // namespace relata

@@ -2,12 +2,10 @@
 #pragma once
 
 #include <bitset>
-#include <map>
 
 #include "dataset/rows/columns.hpp"
 #include "dataset/rows/labels.hpp"
 #include "dataset/rows/spool.hpp"
-#include "support/parallel.hpp"
 
 namespace relata {
 
@@ -36,8 +34,14 @@ struct Intake {
     std::uint32_t label;
     std::uint32_t agent;  // in an export
     std::uint32_t condition;
+    std::uint32_t rows = 0;
   };
-  using Setting = std::array<std::uint32_t, 3>;  // list, session and phase
+  // Each is a place in that field's labels. A field that the files lack has one empty label.
+  struct Setting {
+    std::uint32_t list;
+    std::uint32_t session;
+    std::uint32_t phase;
+  };
 
   std::vector<File> files;
   Columns columns;  // The first file's. The others give the same fields.
@@ -51,6 +55,7 @@ struct Intake {
   std::int64_t rows = 0;
   std::vector<LeftOut> left_out;
   Words notes;
+  Answer sides_lost = Answer::blank;  // yes if any row says so
 
   // Where a subject's condition first changes: from one of its rows to the next, or after other subjects' rows.
   std::string condition_change;
@@ -58,12 +63,15 @@ struct Intake {
 
   [[nodiscard]] bool has(Field field) const { return static_cast<bool>(columns[field]); }
   [[nodiscard]] std::string place_of(const LabRow& row) const;
+  [[nodiscard]] std::uint32_t list_of(const LabRow& row) const { return settings[row.setting].list; }
   [[nodiscard]] const std::string& phase_of(const LabRow& row) const {
-    return labels[Field::phase].names[settings[row.setting][2]];
+    return labels[Field::phase].names[settings[row.setting].phase];
   }
 
   // Stops using a guessed column, and says why.
   void leave_out(Field field, std::string_view reason);
+  // Of the latest file.
+  void leave_out_row(std::int64_t line, const char* reason);
 
   // Each subject's rows, blank wherever their column was left out.
   void for_each_subject(const std::function<void(std::vector<LabRow>&)>& visit);
@@ -71,8 +79,5 @@ struct Intake {
  private:
   bool any_left_out_ = false;
 };
-
-// Reads the files, and leaves out the guessed columns that turn out to mean something else.
-void read_files(Intake& intake, std::vector<Path> files, const Recipe& recipe, const Progress& progress);
 
 }  // namespace relata

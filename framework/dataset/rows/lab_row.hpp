@@ -10,8 +10,9 @@ namespace relata {
 // Yes or no; or, of a row's two items, the first or not.
 enum class Answer : std::uint8_t { no, yes, blank, no_response };
 
-inline Answer answer_of(bool truth) { return truth ? Answer::yes : Answer::no; }
+inline Answer answer_of(bool truth) { return static_cast<Answer>(truth); }
 inline bool is_given(Answer answer) { return answer <= Answer::yes; }
+inline Answer opposite(Answer answer) { return is_given(answer) ? answer_of(answer == Answer::no) : answer; }
 
 struct LabRow {
   std::uint32_t subject = 0;

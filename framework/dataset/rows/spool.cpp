@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <numeric>
+#include <queue>
 #include <span>
 
 #include "support/error.hpp"
@@ -26,7 +28,7 @@ struct Cursor {
   std::vector<LabRow> piece;
 
   std::uint32_t subject(std::fstream& file) {
-    constexpr std::size_t rows_per_piece = 1024;
+    constexpr std::size_t rows_per_piece = 512;
     if (ready.empty() && next < end) {
       piece.resize(std::min(rows_per_piece, end - next));
       file.seekg(static_cast<std::streamoff>(next * sizeof(LabRow)));
@@ -41,14 +43,16 @@ struct Cursor {
 
 }  // namespace
 
-void Spool::add(const LabRow& row) {
-  if (waiting_.size() == rows_in_memory_) spill();
-  waiting_.push_back(row);
-}
-
+// A counting sort, which moves each row once.
 void Spool::sort_waiting() {
   if (std::ranges::is_sorted(waiting_, {}, &LabRow::subject)) return;
-  std::ranges::stable_sort(waiting_, {}, &LabRow::subject);
+  const auto [lowest, highest] = std::ranges::minmax_element(waiting_, {}, &LabRow::subject);
+  std::vector<std::uint32_t> places(highest->subject - lowest->subject + 1);
+  for (const LabRow& row : waiting_) ++places[row.subject - lowest->subject];
+  std::exclusive_scan(places.begin(), places.end(), places.begin(), 0U);
+  spare_.resize(waiting_.size());
+  for (const LabRow& row : waiting_) spare_[places[row.subject - lowest->subject]++] = row;
+  waiting_.swap(spare_);
 }
 
 void Spool::spill() {
@@ -72,17 +76,18 @@ void Spool::for_each_subject(const std::function<void(std::vector<LabRow>&)>& vi
   }
   cursors.push_back({.ready = waiting_});
 
-  for (std::vector<LabRow> rows;; rows.clear()) {
+  using Turn = std::pair<std::uint32_t, Cursor*>;  // Earlier runs come first among those with one subject.
+  std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
+  for (Cursor& cursor : cursors) turns.emplace(cursor.subject(file_), &cursor);
+  for (std::vector<LabRow> rows; turns.top().first != no_subject; rows.clear()) {
     throw_if_interrupted();
-    std::uint32_t subject = no_subject;
-    for (auto& cursor : cursors) subject = std::min(subject, cursor.subject(file_));
-    if (subject == no_subject) return;
-    for (auto& cursor : cursors) {
-      while (cursor.subject(file_) == subject) {
-        const auto end = std::ranges::find_if(cursor.ready, [&](const LabRow& row) { return row.subject != subject; });
-        rows.insert(rows.end(), cursor.ready.begin(), end);
-        cursor.ready = {end, cursor.ready.end()};
-      }
+    for (const std::uint32_t subject = turns.top().first; turns.top().first == subject;) {
+      Cursor& cursor = *turns.top().second;
+      turns.pop();
+      const auto end = std::ranges::find_if(cursor.ready, [&](const LabRow& row) { return row.subject != subject; });
+      rows.insert(rows.end(), cursor.ready.begin(), end);
+      cursor.ready = {end, cursor.ready.end()};
+      turns.emplace(cursor.subject(file_), &cursor);
     }
     visit(rows);
   }

@@ -12,9 +12,14 @@ namespace relata {
 
 class Spool {
  public:
-  explicit Spool(std::size_t rows_in_memory = 1 << 18) : rows_in_memory_(rows_in_memory) {}
+  explicit Spool(std::size_t rows_in_memory = 1 << 16) : rows_in_memory_(rows_in_memory) {
+    waiting_.reserve(rows_in_memory);
+  }
 
-  void add(const LabRow& row);
+  void add(const LabRow& row) {
+    if (waiting_.size() == rows_in_memory_) spill();
+    waiting_.push_back(row);
+  }
 
   // Subjects come by number, and each one's rows in the order added. `visit` may change its copy of them.
   void for_each_subject(const std::function<void(std::vector<LabRow>&)>& visit);
@@ -25,6 +30,7 @@ class Spool {
 
   std::size_t rows_in_memory_;
   std::vector<LabRow> waiting_;
+  std::vector<LabRow> spare_;  // room to sort them in
   std::fstream file_;
   std::size_t spilled_runs_ = 0;  // each sorted, and rows_in_memory_ long
 };

@@ -52,8 +52,7 @@ void Payoff::settle_feedback() {
       sign_ = FeedbackSign::setting_has_any;
       intake_->notes.push_back(
           fmt::format("'{}' says whether the answer was correct. Taken to have no feedback: {} in phases or sessions "
-                      "where it never "
-                      "does.",
+                      "where it never does.",
                       column.name, counted(all.total() - where_given.total(), "trial")));
       return;
     }
@@ -123,7 +122,7 @@ bool Payoff::has_feedback(const LabRow& row) const {
 double Payoff::reward_of(const LabRow& row, const Trial& trial) const {
   if (intake_->columns.is_export && intake_->has(reward)) return row.amount;
   if (!trial.answered() || !has_feedback(row)) return missing;
-  if (!intake_->has(reward) && !intake_->has(reward_offered)) return trial.correct() ? 1 : 0;
+  if (!intake_->has(reward) && !intake_->has(reward_offered)) return static_cast<double>(trial.correct());
   if (std::isnan(row.amount)) {
     const Counts& counts = counts_[row.setting];
     return blank_error_is_zero_ && counts.with_amount.right == counts.all.right ? 0 : missing;

@@ -9,7 +9,10 @@ namespace relata {
 struct ByOutcome {
   std::int64_t right = 0;
   std::int64_t wrong = 0;
-  void count(bool holds, bool was_correct) { (was_correct ? right : wrong) += holds ? 1 : 0; }
+  void count(bool holds, bool was_correct) {
+    right += static_cast<int>(holds) & static_cast<int>(was_correct);
+    wrong += static_cast<int>(holds) & static_cast<int>(!was_correct);
+  }
   [[nodiscard]] std::int64_t total() const { return right + wrong; }
 };
 

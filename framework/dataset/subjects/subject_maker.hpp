@@ -1,38 +1,32 @@
 // From one subject's rows to the same kind of record that a simulated subject leaves.
 #pragma once
 
-#include "dataset/items/answer_key.hpp"
-#include "dataset/subjects/payoff.hpp"
+#include <memory>
+
+#include "dataset/subjects/layout.hpp"
 #include "record/subject.hpp"
 
 namespace relata {
 
 class SubjectMaker {
  public:
-  // Looks over all rows to settle what they mean, and adds to the intake's notes whatever it had to assume.
-  SubjectMaker(Intake& intake, const Recipe& recipe, const std::string& name, std::uint64_t seed);
+  explicit SubjectMaker(const Intake& intake) : intake_(intake) {}
+  SubjectMaker(const SubjectMaker&) = delete;
+  SubjectMaker& operator=(const SubjectMaker&) = delete;
+  virtual ~SubjectMaker() = default;
 
-  // Trials are not yet tallied.
+  // With trials that are not yet tallied, or with a summary's tally.
   [[nodiscard]] Subject make(const std::vector<LabRow>& rows) const;
 
-  [[nodiscard]] const Design& design() const { return design_; }
-  [[nodiscard]] const AnswerKey* key() const { return key_ ? &*key_ : nullptr; }  // null for a table by distance
+ protected:
+  const Intake& intake_;
 
  private:
-  void lay_out_segments(const std::vector<std::uint32_t>& settings);
-  void survey_trials();
-  void survey_summary();
-  [[nodiscard]] Trial trial_of(const LabRow& row) const;
-  [[nodiscard]] Tally summary_of(const std::vector<LabRow>& rows) const;
-
-  Intake& intake_;
-  std::uint64_t seed_;
-  Design design_;
-  std::vector<std::uint16_t> segment_of_setting_;
-  std::optional<AnswerKey> key_;
-  Payoff payoff_;
-  bool blank_rt_is_missed_ = false;
-  double full_accuracy_ = 1;
+  virtual void fill(Subject& subject, const std::vector<LabRow>& rows) const = 0;
 };
+
+// Each looks over all rows to settle what they mean, and adds to the intake's notes whatever it had to assume.
+std::unique_ptr<SubjectMaker> trial_maker(Intake& intake, Layout& layout, std::uint64_t seed);
+std::unique_ptr<SubjectMaker> summary_maker(Intake& intake, Layout& layout);
 
 }  // namespace relata

@@ -10,17 +10,44 @@ namespace {
 
 namespace x3 = boost::spirit::x3;
 
-// Any byte that does not end a cell, in one test where a difference of parsers would backtrack.
-struct PlainByte : x3::char_parser<PlainByte> {
+// What changes from row to row travels in the context, so that the grammar itself is a constant.
+struct Reading {
+  char separator;
+  CsvRow& row;
+};
+
+Reading& reading_in(const auto& context) { return x3::get<Reading>(context); }
+
+template <bool (*holds)(char byte, char separator)>
+struct Byte : x3::char_parser<Byte<holds>> {
   using attribute_type = x3::unused_type;
   static constexpr bool has_attribute = false;
-
-  template <class Context>
-  [[nodiscard]] bool test(char byte, const Context& /*context*/) const {
-    return byte != separator && (byte > '\r' || (byte != '\n' && byte != '\r'));
-  }
-  char separator;
+  [[nodiscard]] bool test(char byte, const auto& context) const { return holds(byte, reading_in(context).separator); }
 };
+
+bool is_separator(char byte, char separator) { return byte == separator; }
+// One test, where a difference of parsers would backtrack.
+bool is_plain(char byte, char separator) {
+  return byte != separator && (byte > '\r' || (byte != '\n' && byte != '\r'));
+}
+
+constexpr auto keep = [](auto& context) {
+  auto& cells = reading_in(context).row.cells;
+  if (cells.size() > max_row_cells) return;
+  auto& cell = cells.emplace_back(x3::_attr(context).begin(), x3::_attr(context).end());
+  if (!cell.empty() && (cell.front() <= ' ' || cell.back() <= ' ')) cell = trim(cell);
+};
+constexpr auto mark_quoted = [](auto& context) { reading_in(context).row.has_quotes = true; };
+constexpr auto mark_open = [](auto& context) { reading_in(context).row.closed = false; };
+
+constexpr Byte<is_separator> separator_byte;
+constexpr auto blanks = *x3::lit(' ');
+constexpr auto inside = *(~x3::standard::char_('"') | (x3::lit('"') >> '"'));
+constexpr auto closing = ('"' >> blanks >> &(separator_byte | '\n' | '\r' | x3::eoi)) | x3::eoi[mark_open];
+constexpr auto quoted = &(blanks >> '"' >> inside >> closing) >> blanks >>
+                        x3::lit('"')[mark_quoted] >> x3::raw[inside][keep] >> closing;
+constexpr auto plain = x3::raw[*Byte<is_plain>()][keep];
+constexpr auto whole_row = (quoted | plain) % separator_byte >> -x3::eol;
 
 }  // namespace
 
@@ -28,24 +55,9 @@ struct PlainByte : x3::char_parser<PlainByte> {
   row.cells.clear();
   row.has_quotes = false;
   row.closed = true;
-
-  const auto keep = [&](auto& context) {
-    const auto& range = x3::_attr(context);
-    auto& cell = row.cells.emplace_back(range.begin(), range.end());
-    if (!cell.empty() && (cell.front() <= ' ' || cell.back() <= ' ')) cell = trim(cell);
-  };
-  const auto mark_quoted = [&] { row.has_quotes = true; };
-  const auto mark_open = [&] { row.closed = false; };
-
-  const auto cell_end = x3::lit(separator) | '\n' | '\r';
-  const auto inside = *(~x3::standard::char_('"') | "\"\"");
-  const auto closing = ('"' >> *x3::lit(' ') >> &(cell_end | x3::eoi)) | x3::eoi[mark_open];
-  const auto quoted = &(*x3::lit(' ') >> '"' >> inside >> closing) >> *x3::lit(' ') >> x3::lit('"')[mark_quoted] >>
-                      x3::raw[inside][keep] >> closing;
-  const auto plain = x3::raw[*PlainByte{{}, separator}][keep];
-
+  Reading reading{separator, row};
   const char* at = text.data();
-  x3::parse(at, text.data() + text.size(), (quoted | plain) % x3::lit(separator) >> -x3::eol);
+  whole_row.parse(at, text.data() + text.size(), x3::make_context<Reading>(reading), x3::unused, x3::unused);
   row.bytes = at - text.data();
 }
 

@@ -6,6 +6,9 @@
 
 namespace relata {
 
+// A row keeps one cell more than this, and no others.
+inline constexpr std::size_t max_row_cells = 500'000;
+
 struct CsvRow {
   std::vector<std::string_view> cells;  // Trimmed, and without their outer quotes. Inner ones are still doubled.
   std::size_t bytes = 0;                // with the line end

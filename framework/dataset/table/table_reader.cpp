@@ -18,9 +18,11 @@ std::size_t filled(const Cells& cells) { return cells.size() - std::ranges::coun
 // The first rows that are not empty, as one separator would split them.
 struct Sample {
   Sample(std::string_view text, char between) : separator(between) {
-    for (CsvRow row; !text.empty() && rows.size() < sampled_rows; text.remove_prefix(row.bytes)) {
+    std::size_t cells = 0;
+    for (CsvRow row; !text.empty() && rows.size() < sampled_rows && cells <= 2 * max_row_cells;) {
       parse_csv_row(text, separator, row);
-      if (filled(row.cells) > 0) rows.push_back(row.cells);
+      text.remove_prefix(row.bytes);
+      if (filled(row.cells) > 0) cells += rows.emplace_back(row.cells).size();
     }
   }
 
@@ -111,14 +113,17 @@ TableReader::TableReader(const Path& path, const TableOptions& options)
           cell.find('.') != std::string_view::npos && parse_number(cell) && !could_be_thousands(cell, '.');
     }
   }
-  while (title_rows_ < static_cast<std::int64_t>(first_row) && next()) ++title_rows_;
+  for (std::size_t title = 0; title < first_row; ++title) next();
 }
 
 void TableReader::read_more() {
   text_.erase(0, std::exchange(at_, 0));
-  const auto outcome = source_.append_to(text_);
+  // Doubling what is held keeps a long row from being parsed more than a few times.
+  const std::size_t held = text_.size();
+  auto outcome = source_.append_to(text_);
+  while (outcome == TextSource::Outcome::more && text_.size() < 2 * held) outcome = source_.append_to(text_);
   ended_ = outcome == TextSource::Outcome::end;
-  const auto null = text_.find('\0');
+  const auto null = text_.find('\0', held);
   if (outcome != TextSource::Outcome::wrong_encoding && null == std::string::npos) return;
   line_ = next_line_ + static_cast<std::int64_t>(count_line_ends(std::string_view(text_).substr(0, null)));
   fail(
@@ -133,13 +138,15 @@ bool TableReader::read_row() {
     if (rest.empty() && ended_) return false;
     line_ = next_line_;
     parse_csv_row(rest, separator_, row_);
-    if (row_.bytes < rest.size() || ended_) break;
-    if (rest.size() > max_row_bytes) {
-      fail(row_.closed ? fmt::format("the row is longer than the limit of {}", counted(max_row_bytes, "byte"))
-                       : "a quotation mark opens here and never closes");
-    }
+    if (row_.bytes < rest.size() || ended_ || row_.bytes > max_row_bytes) break;
   }
   if (!row_.closed) fail("a quotation mark opens here and never closes");
+  if (row_.bytes > max_row_bytes) {
+    fail(fmt::format("the row is longer than the limit of {}", counted(max_row_bytes, "byte")));
+  }
+  if (row_.cells.size() > max_row_cells) {
+    fail(fmt::format("the row has more than the limit of {}", counted(max_row_cells, "cell")));
+  }
   next_line_ += row_.has_quotes ? static_cast<std::int64_t>(count_line_ends({&text_[at_], row_.bytes})) : 1;
   at_ += row_.bytes;
   if (row_.has_quotes) undouble_quotes();

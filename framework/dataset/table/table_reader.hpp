@@ -46,7 +46,7 @@ class TableReader {
 
   // Where the row starts, from 1. In a workbook, its row.
   [[nodiscard]] std::int64_t line() const { return line_; }
-  [[nodiscard]] std::int64_t title_rows() const { return title_rows_; }
+  [[nodiscard]] const Path& path() const { return path_; }
   [[nodiscard]] std::uint64_t bytes_read() const { return source_.bytes_read(); }
 
   // Throws BadInput, naming the file and the row's line.
@@ -74,7 +74,6 @@ class TableReader {
   CsvRow row_;
   std::int64_t line_ = 0;
   std::int64_t next_line_ = 1;
-  std::int64_t title_rows_ = 0;
 };
 
 }  // namespace relata
