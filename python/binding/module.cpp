@@ -144,7 +144,8 @@ nb::object trials(const nb::bytes& file, const std::string& name) {
       "block"_a = array_from(all.block), "trial"_a = array_from(all.trial), "correction"_a = array_from(all.correction),
       "left_item"_a = array_from(all.left_item), "right_item"_a = array_from(all.right_item),
       "chosen_item"_a = array_from(all.chosen_item), "correct"_a = array_from(all.correct),
-      "reward"_a = array_from(all.reward), "p_left"_a = array_from(all.p_left), "rt"_a = array_from(all.rt));
+      "reward"_a = array_from(all.reward), "p_left"_a = array_from(all.p_left), "rt"_a = array_from(all.rt),
+      "sides_lost"_a = all.sides_lost);
 }
 
 nb::tuple margins(const nb::bytes& file, const std::string& name) {

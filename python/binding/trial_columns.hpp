@@ -13,6 +13,8 @@ struct TrialColumns {
 
   TrialColumns(const Database& database, const Run& run);
 
+  bool sides_lost = false;
+
   // One element per subject.
   Words agent, subject, condition;
   std::vector<std::int64_t> trial_count;

@@ -56,4 +56,6 @@ def read_trials(db: Path, run: int) -> pd.DataFrame:
         columns[name] = pd.Categorical.from_codes(read.pop(name), dtype=items)
     columns["correct"] = _with_gaps(read["correct"])
     columns |= {name: read[name] for name in ("reward", "p_left", "rt")}
+    if read["sides_lost"]:  # As in an export, so that importing the frame does not take drawn sides as real.
+        columns["sides_lost"] = np.ones(len(segment), dtype=np.int8)
     return pd.DataFrame(columns, copy=False)

@@ -1,6 +1,7 @@
 #include "analysis/tables.hpp"
 #include "cli/fit_view.hpp"
 #include "cli/sweep_view.hpp"
+#include "store/designs.hpp"
 #include "store/views.hpp"
 #include "support/error.hpp"
 
@@ -21,31 +22,36 @@ std::size_t write_curve(std::ostream& out, Format format, const std::string& nam
   return table.rows.size();
 }
 
-std::size_t write_regressors(std::ostream& out, Format format, const FittedAgents& fitted) {
-  RowWriter writer(out, format, FittedAgents::regressor_columns());
+// Sides that were drawn look just like real ones, so a last column marks them for whoever reads the file.
+std::size_t write_rows(std::ostream& out, Format format, Words columns, bool sides_known, const auto& for_each_row) {
+  if (!sides_known) columns.emplace_back("sides_lost");
+  RowWriter writer(out, format, columns);
   std::size_t rows = 0;
-  fitted.regressors([&](const Row& row) {
-    writer.write(row);
+  Row marked;
+  for_each_row([&](const Row& row) {
+    if (!sides_known) (marked = row).emplace_back(1);
+    writer.write(sides_known ? row : marked);
     ++rows;
   });
   writer.finish();
   return rows;
 }
 
+bool knows_sides(const Database& database, const Run& run) {
+  return !run.is_import() || read_design(database, read_cohorts(database, run.id).at(0).design).design.sides_known;
+}
+
 std::size_t write_view(std::ostream& out, Format format, Call& call) {
   if (const auto fit = fit_named_by(call, "source")) {
-    return write_regressors(out, format, {call.database(), *fit, call.recorded_plugins()});
+    const FittedAgents fitted(call.database(), *fit, call.recorded_plugins());
+    return write_rows(out, format, FittedAgents::regressor_columns(), fitted.data.design.sides_known,
+                      [&](const auto& visit) { fitted.regressors(visit); });
   }
   const Run run = find_results(call, call.optional("source"));
   for (const auto& note : omissions_of(call.database(), run)) call.console.notice(note);
   const auto view = static_cast<View>(call.choice("view"));
-  RowWriter writer(out, format, view_columns(call.database(), view));
-  std::size_t rows = 0;
-  read_view(call.database(), view, run.id, [&](const Row& row) {
-    writer.write(row);
-    ++rows;
-  });
-  writer.finish();
+  const auto rows = write_rows(out, format, view_columns(call.database(), view), knows_sides(call.database(), run),
+                               [&](const auto& visit) { read_view(call.database(), view, run.id, visit); });
   if (rows > 0) return rows;
   throw BadInput("run {} has no {}: {}", run.id, call.text("view"),
                  view == View::margins ? "none of its phases has 'probe: true'"
