@@ -1,6 +1,7 @@
 #include "record/tally.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "support/integer_map.hpp"
 
@@ -27,17 +28,24 @@ Tally tally_of(std::span<const Trial> trials) {
   Places segments;
   Places pairs;
   Places blocks;
+  SegmentTally* current = nullptr;
   std::uint32_t position = 0;
   for (const Trial& trial : trials) {
     ++position;
     if (trial.correction || !trial.answered()) continue;
-    auto& segment = segments.find(tally, trial.segment, {.segment = trial.segment});
+    if (current == nullptr || current->segment != trial.segment) {
+      current = &segments.find(tally, trial.segment, {.segment = trial.segment});
+    }
     const std::uint64_t prefix = std::uint64_t{trial.segment} << 32;
-    auto& pair = pairs.find(segment.pairs, prefix + trial.better() * max_recorded_items + trial.worse(),
-                            {.better = trial.better(), .worse = trial.worse()});
+    // Indexing, where Trial::better() would branch on a side that is as good as random.
+    const std::array items{trial.right, trial.left};
+    const Item better = items[static_cast<int>(trial.left_is_better)];
+    const Item worse = items[static_cast<int>(!trial.left_is_better)];
+    auto& pair =
+        pairs.find(current->pairs, prefix + better * max_recorded_items + worse, {.better = better, .worse = worse});
     pair.count(trial.correct(), position);
     if (trial.block == unnumbered) continue;
-    blocks.find(segment.blocks, prefix + trial.block, {.number = trial.block}).score +=
+    blocks.find(current->blocks, prefix + trial.block, {.number = trial.block}).score +=
         {1, static_cast<double>(trial.correct())};
   }
   for (auto& segment : tally) {

@@ -1,7 +1,9 @@
 #include "store/subject_writer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <span>
+#include <utility>
 
 #include "store/event.hpp"
 #include "store/query.hpp"
@@ -13,49 +15,76 @@ namespace {
 constexpr std::size_t most_waiting_bytes = 24 << 20;
 constexpr auto longest_wait = std::chrono::seconds(2);
 
-// Many rows per statement, and no column bound that would be NULL in all of them.
+// The columns of trial_log, other than `event`, that any of some trials fill.
+struct FilledColumns {
+  void add(std::span<const Trial> trials) {
+    const auto any_has = [&](double Trial::*column) {
+      return std::ranges::any_of(trials, [&](const Trial& trial) { return !std::isnan(trial.*column); });
+    };
+    reward = reward || any_has(&Trial::reward);
+    p_left = p_left || any_has(&Trial::p_left);
+    rt = rt || any_has(&Trial::rt);
+    number = number || std::ranges::any_of(trials, [](const Trial& trial) { return trial.number != unnumbered; });
+  }
+
+  [[nodiscard]] Words names() const {
+    Words all{"event", reward ? "reward" : "", p_left ? "p_left" : "", rt ? "rt" : "", number ? "number" : ""};
+    std::erase(all, "");
+    return all;
+  }
+
+  bool reward = false;
+  bool p_left = false;
+  bool rt = false;
+  bool number = false;
+};
+
+// Many rows per statement, across subjects, and no column bound that would be NULL in all of them.
 class TrialInserter {
  public:
-  TrialInserter(Database& database, bool with_lab_columns)
-      : with_lab_columns_(with_lab_columns), one_(database, statement(1)), many_(database, statement(rows_at_once)) {}
+  TrialInserter(Database& database, FilledColumns filled)
+      : database_(database), filled_(filled), full_(database, statement(waiting_.size())) {}
 
-  void insert(std::span<const Trial> trials) {
-    for (; trials.size() >= rows_at_once; trials = trials.subspan(rows_at_once)) run(many_, trials.first(rows_at_once));
-    for (; !trials.empty(); trials = trials.subspan(1)) run(one_, trials.first(1));
+  // The trial must last until finish().
+  void add(const Trial& trial) {
+    waiting_[count_++] = &trial;
+    if (count_ == waiting_.size()) run(full_);
+  }
+
+  void finish() {
+    if (count_ == 0) return;
+    Query rest(database_, statement(count_));
+    run(rest);
   }
 
  private:
-  static constexpr std::size_t rows_at_once = 40;
-
   // OR FAIL spares SQLite a journal for each statement. The transaction is rolled back as a whole anyway.
   [[nodiscard]] std::string statement(std::size_t rows) const {
-    return with_lab_columns_
-               ? "INSERT OR FAIL INTO trial_log (event, reward, p_left, rt, number) VALUES " +
-                     join(Words(rows, "(?,?,?,?,?)"))
-               : "INSERT OR FAIL INTO trial_log (event, reward, p_left) VALUES " + join(Words(rows, "(?,?,?)"));
+    const Words names = filled_.names();
+    return "INSERT OR FAIL INTO trial_log (" + join(names) + ") VALUES " +
+           join(Words(rows, "(" + join(Words(names.size(), "?")) + ")"));
   }
 
   // SQLite stores NaN as NULL.
-  void run(Query& query, std::span<const Trial> trials) const {
+  void run(Query& query) {
     int column = 0;
-    for (const Trial& trial : trials) {
-      query.bind(++column, event::pack(trial));
-      query.bind(++column, trial.reward);
-      query.bind(++column, trial.p_left);
-      if (!with_lab_columns_) continue;
-      query.bind(++column, trial.rt);
-      trial.number == unnumbered ? query.bind(++column) : query.bind(++column, trial.number);
+    for (const Trial* trial : std::span(waiting_).first(std::exchange(count_, 0))) {
+      query.bind(++column, event::pack(*trial));
+      if (filled_.reward) query.bind(++column, trial->reward);
+      if (filled_.p_left) query.bind(++column, trial->p_left);
+      if (filled_.rt) query.bind(++column, trial->rt);
+      if (filled_.number) trial->number == unnumbered ? query.bind(++column) : query.bind(++column, trial->number);
     }
     query.exec();
     query.reset();
   }
 
-  bool with_lab_columns_;
-  Query one_;
-  Query many_;
+  Database& database_;
+  FilledColumns filled_;
+  std::array<const Trial*, 40> waiting_{};
+  std::size_t count_ = 0;
+  Query full_;
 };
-
-bool has_lab_columns(const Trial& trial) { return trial.number != unnumbered || !std::isnan(trial.rt); }
 
 }  // namespace
 
@@ -77,14 +106,15 @@ void SubjectWriter::flush() {
   database_.transaction([&] {
     Query add_subject(database_, "INSERT INTO subjects VALUES (?, ?, ?, nullif(?, ''), ?, ?, ?)");
     Query add_probe(database_, "INSERT INTO probes VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
-    TrialInserter plain_trials(database_, false);
-    TrialInserter lab_trials(database_, true);
+    FilledColumns filled;
+    for (const Waiting& each : waiting_) filled.add(each.subject.trials);
+    TrialInserter trials(database_, filled);
     auto last = database_.sql().execAndGet("SELECT coalesce(max(id), 0) FROM trial_log").getInt64();
 
     for (const auto& [cohort, position, subject] : waiting_) {
       const auto first = last + 1;
       last += std::ssize(subject.trials);
-      (std::ranges::any_of(subject.trials, has_lab_columns) ? lab_trials : plain_trials).insert(subject.trials);
+      for (const Trial& trial : subject.trials) trials.add(trial);
       add_subject.bind_all({cohort, position, label_value(subject.name), subject.condition, first, last});
       add_subject.bindNoCopy(7, subject.tally.data(), static_cast<int>(subject.tally.size()));
       add_subject.exec();
@@ -93,6 +123,7 @@ void SubjectWriter::flush() {
             {cohort, position, probe.segment, probe.left, probe.right, probe.step, probe.margin, probe.p_left});
       }
     }
+    trials.finish();
   });
   waiting_.clear();
   waiting_bytes_ = 0;

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "support/error.hpp"
+#include "support/integer_map.hpp"
 #include "support/parallel.hpp"
 #include "support/random.hpp"
 #include "support/statistics.hpp"
@@ -14,6 +15,19 @@
 #include "workspace.hpp"
 
 using namespace relata;
+
+TEST_CASE("an integer map agrees with the standard one as it grows") {
+  IntegerMap flat;
+  std::map<std::uint64_t, std::uint32_t> plain;
+  Random random(1, 0, "keys");
+  int disagreements = 0;
+  for (std::uint32_t value = 0; value < 20'000; ++value) {
+    const std::uint64_t key = random.below(100) << random.below(58);
+    disagreements += (flat.find(key) != IntegerMap::absent) == plain.contains(key) ? 0 : 1;
+    disagreements += flat.find_or_add(key, value) == plain.try_emplace(key, value).first->second ? 0 : 1;
+  }
+  CHECK(disagreements == 0);
+}
 
 TEST_CASE("every order of four is shuffled to equally often") {
   constexpr int draws = 24'000;

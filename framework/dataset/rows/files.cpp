@@ -111,6 +111,7 @@ Intake read_files(std::vector<Path> files, const Recipe& recipe, const Progress&
                    intake.left_out.empty() ? "" : "; all were left out: " + intake.left_out[0].reason);
   }
   judge_columns(intake);
+  intake.spool.expect_longest(std::ranges::max(intake.subjects, {}, &Intake::Person::rows).rows);
   return intake;
 }
 

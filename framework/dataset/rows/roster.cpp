@@ -11,7 +11,9 @@ void Roster::begin_file() {
 }
 
 std::uint32_t Roster::label_of(RowCells& cells, Field field) {
-  return intake_.labels[field].id(cells.counted_text(field), cells.columns().is_export);
+  Labels& labels = intake_.labels[field];
+  if (!cells.has(field) && !labels.names.empty()) return 0;
+  return labels.id(cells.counted_text(field), cells.columns().is_export);
 }
 
 std::uint32_t Roster::subject_label(RowCells& cells) {

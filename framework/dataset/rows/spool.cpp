@@ -79,17 +79,18 @@ void Spool::for_each_subject(const std::function<void(std::vector<LabRow>&)>& vi
   using Turn = std::pair<std::uint32_t, Cursor*>;  // Earlier runs come first among those with one subject.
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns;
   for (Cursor& cursor : cursors) turns.emplace(cursor.subject(file_), &cursor);
-  for (std::vector<LabRow> rows; turns.top().first != no_subject; rows.clear()) {
+  while (turns.top().first != no_subject) {
     throw_if_interrupted();
+    visited_.clear();
     for (const std::uint32_t subject = turns.top().first; turns.top().first == subject;) {
       Cursor& cursor = *turns.top().second;
       turns.pop();
       const auto end = std::ranges::find_if(cursor.ready, [&](const LabRow& row) { return row.subject != subject; });
-      rows.insert(rows.end(), cursor.ready.begin(), end);
+      visited_.insert(visited_.end(), cursor.ready.begin(), end);
       cursor.ready = {end, cursor.ready.end()};
       turns.emplace(cursor.subject(file_), &cursor);
     }
-    visit(rows);
+    visit(visited_);
   }
 }
 
