@@ -3,6 +3,16 @@
 
 using namespace relata;
 
+namespace {
+
+std::string phases_of_new_items(int count) {
+  std::string rows;
+  for (int phase = 1; phase <= count; ++phase) rows += fmt::format("{0},{0},{1},1\n", phase, phase + 1);
+  return rows;
+}
+
+}  // namespace
+
 TEST_CASE("a file gives the same trials however it was saved") {
   Lab lab;
   lab.import(GENERATE(
@@ -46,9 +56,11 @@ TEST_CASE("bad and ambiguous files are refused with the place and the cause, and
       {"left,right,correct\n", "no rows"},
       {"left,right,correct,correct\nA,B,1,0\n", "could each be correct"},
       {"subject,left,right,correct\n1,A,B,1\n,A,B,1\n", "lab.csv:3: 'subject' is empty"},
+      {"subject,left,right,correct\nNA,A,B,1\nNaN,A,B,1\n", "lab.csv:3: 'subject' is empty"},
       {"left,right,correct,reward\nA,B,1,1\nB,C,0,2\n", "reward_offered=reward"},
       {"id,group,left,right,correct\n1,x,A,B,1\n2,x,A,B,1\n1,y,A,B,1\n", "subject=group+id"},
       {"left,right,chosen\n" + repeated("1,2,2\n3,2,3\n", 20), "Is the order reversed? If so, give --order 3,2,1"},
+      {"phase,left,right,correct\n" + phases_of_new_items(1000), "1,000 phases of 1,001 items pass the limit"},
       {"pair,accuracy\nAB,17\nBC,12\n", "not counts"},
   }));
   const Lab lab;
@@ -151,6 +163,19 @@ TEST_CASE("an export's agents stay apart") {
   CHECK(lab.run("import out.csv again.csv --as three").at(0, "subjects").number() == 3);
   lab.run("import out.csv --as one --where agent=additive");
   CHECK(lab.trials("DISTINCT subject, condition") == "1,\n");
+}
+
+TEST_CASE("a mapped column is found with spaces for underscores") {
+  Lab lab;
+  lab.import("pair,Got It\nAB,0\nAB,1\n", "--map correct=got_it");
+  CHECK(lab.trials("correct") == "0\n1\n");
+}
+
+TEST_CASE("spellings of one label are one label") {
+  Lab lab;
+  const Reply reply = lab.import("phase,pair,correct\ntest,AB,1\nTEST,AB,1\ntest.,AB,1\n");
+  CHECK(lab.trials("DISTINCT phase") == "test\n");
+  CHECK_MENTIONS(reply.text, "were taken as one phase");
 }
 
 TEST_CASE("headers that are empty do not make rows look like the header") {

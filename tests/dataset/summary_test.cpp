@@ -57,6 +57,7 @@ TEST_CASE("a summary that could be read in two ways is refused") {
       {"subject,AB,BC,AB\n1,.5,.5,.5\n", "lab.csv:1: several columns hold the pair 'AB'"},
       {"subject,AB,BC\n1,.5,.5\nM,.5,.5\nSD,0,0\n", "lab.csv:4: 'SD' could be a subject or a summary"},
       {"subject,AB,BC\n1,.5,high\n", "lab.csv:2: 'BC' holds 'high'"},
+      {"subject,AB,BC\n1,.5,.5\n\nTest\nsubject,AB,BC\n1,.9,.9\n", "lab.csv:6: this subject already has a row"},
       {"subject,12,13,23\n1,.5,.5,.5\n", "name their items with --order"},
       {"subject,1-2,3-4,5-6\n1,.5,.5,.5\n", "name their items with --order"},
       {"subject,pair,accuracy\n1,AB,80\n2,AB,0.8\n", "lab.csv:3: accuracy is 0.8, but 80 at lab.csv:2"},

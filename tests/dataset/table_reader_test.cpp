@@ -65,6 +65,10 @@ TEST_CASE("decimal commas are numbers, and a mark that could separate thousands 
   CHECK(second_column("a,b\n1,\"0,5\"\n2,\"1,250\"\n") == std::vector{0.5, 1.25});
   CHECK_THROWS_AS(second_column("a,b\n1,950\n2,\"1,250\"\n"), BadInput);
   CHECK_THROWS_AS(second_column("a;b\n1;950,5\n2;1.250\n"), BadInput);
+  CHECK_THROWS_AS(second_column("a;b\n1;950\n2;1.250\n"), BadInput);
+  CHECK_THROWS_AS(second_column("a;b\n1;950\n2;1,250\n"), BadInput);
+  CHECK(second_column("a,b\n1,950\n2,951.250\n3,7.5\n") == std::vector{950.0, 951.25, 7.5});
+  CHECK(second_column("a,b\n1,2\n2,1.250\n") == std::vector{2.0, 1.25});
 }
 
 TEST_CASE("an open quotation mark is refused at its line") {

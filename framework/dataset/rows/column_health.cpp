@@ -29,7 +29,10 @@ void judge_column(Intake& intake, Field field) {
   const bool is_flag = field == missed || field == sides_lost;
   if (is_doubtful && is_optional && !is_flag && !blanks_may_speak && 2 * filled < intake.rows)
     return intake.leave_out(field, "it is mostly empty");
-  if (faulty > 0 && (field != subject || faulty < filled)) throw BadInput("{}", first_fault);
+  if (faulty == 0) return;
+  if (field != subject || faulty < filled) throw BadInput("{}", first_fault);
+  intake.notes.push_back(
+      fmt::format("The column '{}' is empty, so each file is one subject.", intake.columns[field].name));
 }
 
 void judge_condition(Intake& intake) {

@@ -12,6 +12,13 @@ namespace {
 
 using enum Field;
 
+// The same for "Subject Id" and subject_id.
+std::string words_of(std::string_view header) {
+  std::string key = label_key(header);
+  std::ranges::replace(key, '_', ' ');
+  return key;
+}
+
 class Chooser {
  public:
   Chooser(const TableReader& reader, const Recipe& recipe)
@@ -36,18 +43,22 @@ class Chooser {
   }
 
  private:
-  [[nodiscard]] std::vector<std::size_t> places_named(const std::string& name) const {
-    std::vector<std::size_t> exact;
-    std::vector<std::size_t> alike;
+  [[nodiscard]] std::vector<std::size_t> places_where(const std::function<bool(const std::string&)>& suits) const {
+    std::vector<std::size_t> places;
     for (std::size_t place = 0; place < header_.size(); ++place) {
-      if (header_[place] == name) exact.push_back(place);
-      if (same_label(header_[place], name)) alike.push_back(place);
+      if (suits(header_[place])) places.push_back(place);
     }
-    return exact.empty() ? alike : exact;
+    return places;
+  }
+
+  [[nodiscard]] std::vector<std::size_t> places_named(const std::string& name) const {
+    const auto exact = places_where([&](const auto& header) { return header == name; });
+    return !exact.empty() ? exact : places_where([&](const auto& header) { return same_label(header, name); });
   }
 
   [[nodiscard]] std::size_t place_of(const std::string& name) const {
-    const auto places = places_named(name);
+    auto places = places_named(name);
+    if (places.empty()) places = places_where([&](const auto& header) { return words_of(header) == words_of(name); });
     if (places.empty()) reader_.fail(unknown("column", name, header_));
     if (places.size() > 1) reader_.fail(fmt::format("several columns are named '{}'; rename all but one", name));
     return places[0];

@@ -45,6 +45,7 @@ std::string_view without_zero_fraction(std::string_view text) {
 
 std::string label_key(std::string_view text) {
   text = without_zero_fraction(text);
+  if (text.size() > 1 && text.back() == '.') text.remove_suffix(1);
   if (text.find_first_not_of(digits) == std::string_view::npos) {
     while (text.size() > 1 && text.front() == '0') text.remove_prefix(1);
   }

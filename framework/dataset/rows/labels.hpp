@@ -10,7 +10,7 @@
 
 namespace relata {
 
-// The same for spellings of one name: any letter case or Unicode form, and 7, 007 or 7.0.
+// The same for spellings of one name: any letter case or Unicode form, a final full stop, and 7, 007 or 7.0.
 std::string label_key(std::string_view text);
 bool same_label(std::string_view one, std::string_view other);
 

@@ -51,7 +51,7 @@ std::string_view RowCells::interpreted(Field field, std::string_view cell) const
   if (cell.front() == '\'' && looks_like_formula(cell.substr(1))) return cell.substr(1);
   // NA may be somebody's initials, or any name in an export.
   const bool is_name = field <= Field::phase || gives_items(field) || field == Field::chosen;
-  if (field == Field::subject || (columns_.is_export && is_name)) return cell;
+  if ((field == Field::subject && cell.size() == 2) || (columns_.is_export && is_name)) return cell;
   // A code such as 0 or -1 for no response is an ordinary value elsewhere.
   const bool takes_codes = gives_response(field) || field == Field::rt;
   if (takes_codes && std::ranges::any_of(recipe_.missing, [&](const auto& code) { return same_label(code, cell); })) {

@@ -7,6 +7,19 @@
 namespace relata {
 namespace {
 
+// Such as a table for training above one for testing, which must not be averaged.
+void refuse_second_row(const std::vector<LabRow>& rows, const Intake& intake) {
+  std::map<std::pair<std::uint32_t, std::int32_t>, const LabRow*> first_rows;
+  for (const LabRow& row : rows) {
+    const LabRow& first = *first_rows.try_emplace({row.setting, row.block}, &row).first->second;
+    if (first.file == row.file && first.line == row.line) continue;
+    throw BadInput(
+        "{}: this subject already has a row, at {}; tell them apart with --map phase=COLUMN, session=COLUMN or "
+        "subject=COLUMN+COLUMN",
+        intake.place_of(row), intake.place_of(first));
+  }
+}
+
 class SummaryMaker : public SubjectMaker {
  public:
   SummaryMaker(Intake& intake, Layout& layout) : SubjectMaker(intake), layout_(layout) {
@@ -15,6 +28,7 @@ class SummaryMaker : public SubjectMaker {
     std::optional<LabRow> proportion;
     std::int64_t empty = 0;
     intake.for_each_subject([&](const std::vector<LabRow>& rows) {
+      if (!intake.columns.pairs.empty()) refuse_second_row(rows, intake);
       for (const LabRow& row : rows) {
         if (row.amount > highest.amount) highest = row;
         if (!proportion && row.amount > 0 && row.amount <= 1) proportion = row;

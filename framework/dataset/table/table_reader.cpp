@@ -109,6 +109,7 @@ TableReader::TableReader(const Path& path, const TableOptions& options)
     for (std::size_t column = 0; column < row.size(); ++column) {
       const auto cell = row[column];
       marks_[column].comma |= parse_with_comma(cell) && !could_be_thousands(cell, ',');
+      marks_[column].hundreds |= cell.size() == 3 && parse_integer(cell) >= 100;
       marks_[column].point |=
           cell.find('.') != std::string_view::npos && parse_number(cell) && !could_be_thousands(cell, '.');
     }
@@ -177,10 +178,11 @@ std::optional<double> TableReader::number(std::size_t column) const {
   const auto text = cell(column);
   const Marks marks = column < marks_.size() ? marks_[column] : Marks{};
   auto value = parse_number(text);
-  bool in_doubt = value && marks.comma && could_be_thousands(text, '.');
+  bool in_doubt = value && (marks.comma || (marks.hundreds && !marks.point)) && could_be_thousands(text, '.');
   if (!value) {
     value = parse_with_comma(text);
-    in_doubt = value && could_be_thousands(text, ',') && (marks.point || !(marks.comma || separator_ == ';'));
+    const bool expects_comma = marks.comma || (separator_ == ';' && !marks.hundreds);
+    in_doubt = value && (marks.point || !expects_comma) && could_be_thousands(text, ',');
   }
   if (in_doubt) {
     fail(

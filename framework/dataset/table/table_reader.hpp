@@ -53,10 +53,11 @@ class TableReader {
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
-  // The decimal marks that a column's first rows show beyond doubt.
+  // What a column's first rows show beyond doubt.
   struct Marks {
     bool point = false;
     bool comma = false;
+    bool hundreds = false;  // such as 573, beside which 1.089 is likely to be a thousand
   };
 
   void read_more();
