@@ -27,7 +27,7 @@ def _is_users(module: ModuleType | None) -> bool:
     if module is None or module.__name__ == "__main__":
         return True
     file = getattr(module, "__file__", None)
-    return file is not None and not any(map(Path(file).is_relative_to, _LIBRARY_FOLDERS))
+    return file is not None and not any(Path(file).is_relative_to(folder) for folder in _LIBRARY_FOLDERS)
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
