@@ -8,18 +8,34 @@
 namespace relata {
 namespace {
 
+Words names_in(const Design& design, const Order& order) {
+  Words names;
+  for (const Item item : order) names.push_back(design.items[item]);
+  return names;
+}
+
 std::string order_text(const Design& design, const PhaseDesign& phase) {
   constexpr std::size_t most_parts = 12;
   Words parts;
   for (const Order& order : phase.orders) {
-    Words names;
-    for (const Item item : order) names.push_back(design.items[item]);
-    if (parts.size() < most_parts) parts.push_back(join(names, " > "));
+    if (parts.size() < most_parts) parts.push_back(join(names_in(design, order), " > "));
   }
   for (const auto& [winner, loser] : std::set(phase.winners.begin(), phase.winners.end())) {
     if (parts.size() < most_parts) parts.push_back(design.items[winner] + " > " + design.items[loser]);
   }
-  return join(parts, "; ") + (phase.winners.size() + phase.orders.size() > most_parts ? "; and more" : "");
+  return join(parts, "; ") + (phase.winners.size() + phase.orders.size() > most_parts ? "; and more" : "") +
+         (phase.orders.empty() ? " (no one order, so there are no distances, nor effects that need them)" : "");
+}
+
+std::string note_on_lists(const Design& design) {
+  Words lists;
+  for (const ItemList& list : design.lists) {
+    Words names = names_in(design, list.items);
+    std::ranges::sort(names, naturally_before);
+    lists.push_back(join(names));
+  }
+  std::ranges::sort(lists, naturally_before);
+  return fmt::format("Lists that are learned apart and then meet, for 'within' and 'between': {}", join(lists, "; "));
 }
 
 Words order_notes(const Design& design, const std::string& origin) {
@@ -43,6 +59,7 @@ Table overview_of(const Intake& intake, const Layout& layout, const Totals& tota
               .rows = {{layout.design.name, intake.files.size(), intake.subjects.size(), intake.rows,
                         is_summary ? Value() : Value(totals.missed), totals.accuracy(), left_out}}};
   if (layout.key) table.notes = order_notes(layout.design, layout.key->origin());
+  if (!layout.design.lists.empty()) table.notes.push_back(note_on_lists(layout.design));
   for (const Field field : {Field::condition, Field::list, Field::phase}) {
     constexpr std::size_t most_listed = 12;
     Words names = intake.labels[field].names;
@@ -65,13 +82,11 @@ Table overview_of(const Intake& intake, const Layout& layout, const Totals& tota
 
 Table table_of_columns(const Columns& columns) {
   Table table{.columns = {"field", "column"}};
-  Words unused = columns.header;
   for (const Field field : all_fields) {
-    if (!columns[field]) continue;
-    table.rows.push_back({name_of(field), columns[field].name});
-    for (const std::size_t place : columns[field].places) unused[place].clear();
+    if (columns[field]) table.rows.push_back({name_of(field), columns[field].name});
   }
-  std::erase(unused, "");
+  Words unused;
+  for (const std::size_t place : columns.unused()) unused.push_back(columns.header[place]);
   if (!unused.empty() && !columns.is_export) table.notes = {"Not used: " + join(unused)};
   return table;
 }

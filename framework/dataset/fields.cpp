@@ -17,9 +17,9 @@ struct Headers {
 constexpr std::array<Headers, field_count> headers{{
     {"subject",
      "subjectid subj subjid sub subid subjectnr subjectnumber subjectname participant participantid participantnumber "
-     "pid ppt animal animalid monkey rat mouse bird pigeon",
+     "pid ppt vp vpn proband animal animalid monkey rat mouse bird pigeon",
      "id"},
-    {"condition", "cond", "group diagnosis"},
+    {"condition", "cond", "group gruppe diagnosis"},
     {"list", "listid listnumber stimulusset"},
     {"session", "sessionid sessionnumber sessionnum sess", "day"},
     {"phase", "phasename", "stage"},
@@ -40,6 +40,7 @@ constexpr std::array<Headers, field_count> headers{{
     {"n_correct", "numcorrect numbercorrect correcttrials correctcount"},
     {"n", "ntrials numtrials trials totaltrials ntotal", "count total"},
     {"missed", "miss timedout noresponse omission", "timeout trialtimeout"},
+    {"response_key", "keyrespkeys keypress keypressed respkey"},
     {"correction", "iscorrection correctiontrial"},
     {"feedback", "feedbackgiven hasfeedback fb"},
     {"reward", "rewardreceived rewarded"},

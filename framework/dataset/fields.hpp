@@ -14,7 +14,7 @@ enum class Field : std::uint8_t {
   subject, condition, list, session, phase, block, trial,
   left, right, better, worse, pair, distance,
   chosen, correct, chose_left, accuracy, n_correct, n,
-  missed, correction, feedback, reward, reward_offered, rt, sides_lost, p_left,
+  missed, response_key, correction, feedback, reward, reward_offered, rt, sides_lost, p_left,
   // clang-format on
 };
 

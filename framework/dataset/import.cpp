@@ -43,7 +43,8 @@ struct Import::State {
       : request(std::move(asked)),
         intake(read_files(request.files, request.recipe, progress)),
         layout(intake, request.recipe, request.name),
-        maker(intake.columns.is_summary() ? summary_maker(intake, layout) : trial_maker(intake, layout, request.seed)) {
+        maker(intake.columns.is_summary() ? summary_maker(intake, layout)
+                                          : trial_maker(intake, layout, request.recipe, request.seed)) {
     totals.checksum.add(layout.design);
     if (intake.sides_lost == Answer::yes) totals.checksum.add(name_of(Field::sides_lost));
     intake.for_each_subject([&](const std::vector<LabRow>& rows) { totals.add(maker->make(rows)); });

@@ -28,6 +28,12 @@ void read_fields(const Yaml* node, Read read) {
   for (const auto& entry : node->entries()) read(field_named(entry.key), entry);
 }
 
+Recipe::Filter filter_on(std::string_view column, Words values) {
+  const bool excludes = column.ends_with('!');
+  if (excludes) column.remove_suffix(1);
+  return {std::string(trim(column)), std::move(values), excludes};
+}
+
 Recipe::Replacement read_replacement(const Yaml& node) {
   Recipe::Replacement replacement{.from = node.key, .to = node.text()};
   if (const auto dots = node.key.find(".."); dots != std::string::npos) {
@@ -55,7 +61,7 @@ void Recipe::add_constant(std::string_view assignment) {
 
 void Recipe::add_filter(std::string_view assignment) {
   const auto [column, wanted] = sides_of(assignment, "COLUMN=VALUE");
-  where.push_back({column, split(wanted, '|')});
+  where.push_back(filter_on(column, split(wanted, '|')));
 }
 
 void Recipe::set_orders(const Words& options) {
@@ -88,8 +94,8 @@ Recipe load_recipe(const std::string& name) {
     throw BadInput("{}", unknown("recipe", name, shipped));
   }
   const Yaml root = Yaml::load(is_shipped ? recipe_folder() / (name + ".yaml") : Path(name));
-  root.allow_keys({"about", "citation", "source", "map", "set", "values", "where", "missing", "order", "phases", "rows",
-                   "encoding", "sheet"});
+  root.allow_keys({"about", "citation", "source", "map", "set", "values", "where", "missing", "no_feedback", "order",
+                   "phases", "rows", "encoding", "sheet"});
   const auto text = [&](const char* key) {
     return root.find(key) != nullptr ? std::string(trim(root[key].text())) : "";
   };
@@ -105,9 +111,10 @@ Recipe load_recipe(const std::string& name) {
     for (const auto& entry : node.entries()) recipe.values[field].push_back(read_replacement(entry));
   });
   if (const Yaml* where = root.find("where")) {
-    for (const auto& entry : where->entries()) recipe.where.push_back({entry.key, entry.texts()});
+    for (const auto& entry : where->entries()) recipe.where.push_back(filter_on(entry.key, entry.texts()));
   }
   if (const Yaml* missing = root.find("missing")) recipe.missing = missing->texts();
+  if (const Yaml* phases = root.find("no_feedback")) recipe.no_feedback = phases->texts();
   if (const Yaml* phases = root.find("phases")) recipe.phases = phases->texts();
   if (const Yaml* rows = root.find("rows")) {
     if (lowercase(rows->text()) != "file") rows->fail("the only value is 'file', which keeps the rows as they stand");

@@ -21,6 +21,7 @@ struct Recipe {
   struct Filter {
     std::string column;
     Words values;
+    bool excludes = false;
   };
 
   std::string about;
@@ -31,7 +32,8 @@ struct Recipe {
   PerField<std::string> set;  // one value for every row
   PerField<std::vector<Replacement>> values;
   std::vector<Filter> where;
-  Words missing;  // the lab's own codes for no value
+  Words missing;      // the lab's own codes for no value
+  Words no_feedback;  // phases, or "unpaid" for the pairs that never pay in a phase
 
   std::vector<Words> orders;  // Best first. One that ends with its first item is a cycle.
   OrderSource order_source = OrderSource::names;
@@ -42,8 +44,8 @@ struct Recipe {
   std::string encoding;
   std::string sheet;
 
-  // These take options as typed: "FIELD=COLUMN", "FIELD=VALUE", "COLUMN=A|B", and "A,B,C", "file", "subject",
-  // "phases=A,B" or "rows=file".
+  // These take options as typed: "FIELD=COLUMN", "FIELD=VALUE", "COLUMN=A|B" or "COLUMN!=A|B", and "A,B,C", "file",
+  // "subject", "phases=A,B" or "rows=file".
   void add_map(std::string_view assignment);
   void add_constant(std::string_view assignment);
   void add_filter(std::string_view assignment);

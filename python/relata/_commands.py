@@ -148,6 +148,7 @@ def import_(
     set: Names | Mapping[str, object] | None = None,
     where: Names | Mapping[str, object] | None = None,
     missing: str | Sequence[object] | None = None,
+    no_feedback: Names | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
     dry_run: bool = False,

@@ -82,37 +82,6 @@ TEST_CASE("importing again adds nothing, and a name keeps its data") {
   CHECK(csv(lab.query("SELECT count(*) FROM trials")) == "4\n");
 }
 
-TEST_CASE("a phase whose feedback or reward is empty throughout had no feedback") {
-  Lab lab;
-  const std::string header = GENERATE("phase,pair,correct,feedback\n", "phase,pair,correct,reward\n");
-  const std::string error = GENERATE("train,BC,0,0\n", "train,BC,0,\n");
-  lab.import(header + "train,AB,1,1\n" + error + error + repeated("test,AC,1,\ntest,AC,0,\n", 2));
-  CHECK(lab.trials("reward") == "1\n0\n0\n\n\n\n\n");
-  CHECK_MENTIONS(lab.refuse(header + "x,AB,1,1\n" + repeated("x,AC,1,\n", 3)), "is empty on most trials");
-}
-
-TEST_CASE("feedback that gives the outcome is empty on probes, and is unclear if it is 0 there") {
-  Lab lab;
-  lab.import("pair,correct,feedback\nAB,1,1\nAC,1,\nAB,0,0\nAC,0,\nBC,0,0\n");
-  CHECK(lab.trials("reward") == "1\n\n0\n\n0\n");
-  CHECK_MENTIONS(lab.refuse("pair,correct,feedback\n" + repeated("AB,1,1\nAC,1,0\nBC,0,0\n", 20)), "and no error");
-}
-
-TEST_CASE("an error with a response time of 0 or less is a missed trial") {
-  Lab lab;
-  const Reply reply = lab.import("pair,ACC,RT\nAB,1,500\nAB,0,0\nAB,0,-1\nAB,0,700\n");
-  CHECK(lab.trials("correct, rt") == "1,500\n,\n,\n0,700\n");
-  CHECK_MENTIONS(reply.text, "weight pairs equally");
-}
-
-TEST_CASE("reward is what was received, and is missing without feedback") {
-  Lab lab;
-  lab.import("pair,correct,pay,feedback\nAB,1,3,yes\nAB,0,4,yes\nAB,1,5,no\n", "--map reward_offered=pay");
-  CHECK(lab.trials("reward") == "3\n0\n\n");
-  lab.import("pair,correct,feedback\nAB,1,1\nAB,0,0\nAB,0,0\n");
-  CHECK(lab.trials("reward") == "1\n0\n0\n");
-}
-
 TEST_CASE("a guessed column that means something else is left out, and a mapped one is refused") {
   Lab lab;
   const std::string content =
@@ -181,4 +150,20 @@ TEST_CASE("spellings of one label are one label") {
 TEST_CASE("headers that are empty do not make rows look like the header") {
   Lab lab;
   CHECK(lab.import("pair,,correct,\nAB,,1,\nBC,,0,late\n").table.at(0, "trials").number() == 2);
+}
+
+TEST_CASE("a filter may leave rows out") {
+  Lab lab;
+  lab.import("phase,pair,correct\nPractice,AB,0\nmain,AB,1\ndemo,AB,0\n", "--where 'phase!=practice|demo'");
+  CHECK(lab.trials("phase") == "main\n");
+}
+
+TEST_CASE("subjects in a column that is not recognised are asked about, not merged") {
+  Lab lab;
+  const std::string content =
+      "Kohorte,Tier,pair,correct\n" + repeated("x,a,AB,1\n", 4) + repeated("x,b,AB,1\n", 4) + repeated("y,c,AB,1\n", 4);
+  CHECK_MENTIONS(lab.refuse(content), "lab.csv:6: no column names the subject, but 'Tier' changes");
+  CHECK(lab.import(content, "--map subject=Tier").table.at(0, "subjects").number() == 3);
+  CHECK(lab.import(content, "--map subject=none").table.at(0, "subjects").number() == 1);
+  lab.import("hand,pair,correct\n" + repeated(repeated("l,AB,1\n", 4) + repeated("r,AB,1\n", 4), 2));
 }

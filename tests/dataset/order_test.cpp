@@ -195,3 +195,40 @@ TEST_CASE("sides that were drawn stay unknown through an export") {
   CHECK_FALSE(mentions(lab.attempt("import real.csv --as real").text, "Sides are lost"));
   CHECK_MENTIONS(lab.attempt("import real.csv trials.csv --as both").text, "Sides are lost");
 }
+
+TEST_CASE("a subject's files are not joined with the test first just because a shell lists them so") {
+  const Lab lab;
+  lab.write("p_test.csv", "subject,trial,pair,correct\np,1,AC,1\np,2,BA,1\np,3,BC,1\n");
+  lab.write("p_train.csv", "subject,trial,pair,correct\np,1,AB,1\np,2,CB,1\n");
+  CHECK_MENTIONS(lab.refusal("import p_test.csv p_train.csv --as one"), "before the same subject's p_train.csv");
+  CHECK_MENTIONS(lab.attempt("import p_train.csv p_test.csv --as one").text, "p_train.csv, then p_test.csv");
+  CHECK(lab.trials("left_item") == "A\nC\nA\nB\nB\n");
+  lab.run("import p_test.csv p_train.csv --as two --order rows=file");
+  lab.write("day1.csv", lab.read("p_test.csv"));
+  lab.write("day2.csv", lab.read("p_train.csv"));
+  lab.run("import day1.csv day2.csv --as three");
+}
+
+TEST_CASE("a practice pair that never meets the list is no part of it") {
+  Lab lab;
+  CHECK_MENTIONS(lab.import("pair,correct\n45,1\n12,1\n23,1\n").text, "1 > 2 > 3; 4 > 5");
+  CHECK_MENTIONS(lab.import("pair,correct\n12,1\n34,1\n").text, "1 > 2 > 3 > 4");
+}
+
+TEST_CASE("an export's trials alone give back its effects") {
+  const Lab lab;
+  const std::string paradigm = GENERATE("ti7-exception", "derived-lists", "list-linking", "tp3", "ti7-macaque");
+  INFO(paradigm);
+  lab.run("run " + paradigm + " --agent conjunctive --subjects 2");
+  lab.run("export --out out.csv");
+  lab.run("import out.csv --as back");
+  const Table simulated = lab.run("analyze 1 --by effect");
+  const Table imported = lab.run("analyze back --by effect --phase " + simulated.at(0, "phases").exact());
+  REQUIRE(imported.rows.size() == simulated.rows.size());
+  for (std::size_t row = 0; row < simulated.rows.size(); ++row) {
+    const std::string effect = simulated.at(row, "effect").exact();
+    // Imported lists are pooled by rank, so two lists give one first showing of each pair between them.
+    if (paradigm == "derived-lists" && effect == "transfer") continue;
+    CHECK(cell(imported, {{"effect", effect}}, "value") == near(simulated.at(row, "value").number(), 1e-12));
+  }
+}

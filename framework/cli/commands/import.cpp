@@ -13,6 +13,7 @@ Recipe recipe_of(const Call& call) {
   for (const auto& assignment : call.texts("where")) recipe.add_filter(assignment);
   if (call.has("order")) recipe.set_orders(call.texts("order"));
   if (call.has("missing")) recipe.missing = call.comma_separated("missing");
+  if (call.has("no-feedback")) recipe.no_feedback = call.comma_separated("no-feedback");
   recipe.encoding = call.optional("encoding").value_or(recipe.encoding);
   recipe.sheet = call.optional("sheet").value_or(recipe.sheet);
   return recipe;
@@ -47,8 +48,8 @@ const Registration registration({
     .details = "Columns with usual headers need no --map. The items are left and right, or better and worse, or one "
                "pair. The response is chosen, correct or chose_left; a summary table has accuracy, by pair or "
                "distance, or a column for each pair. Optional: subject, condition, list, session, phase, block, trial, "
-               "missed, correction, "
-               "feedback, reward, reward_offered, rt, sides_lost, and a summary's n and n_correct.",
+               "missed, response_key, correction, feedback, reward, reward_offered, rt, sides_lost, and a summary's n "
+               "and n_correct.",
     .operands =
         {{.name = "files", .value = "FILE", .help = "CSV, TSV or xlsx files", .required = true, .repeated = true}},
     .options =
@@ -65,8 +66,15 @@ const Registration registration({
           .repeated = true},
          {.name = "recipe", .value = "FILE.yaml", .help = "these options in a file, or a shipped recipe's name"},
          {.name = "set", .value = "FIELD=VALUE,...", .help = "one value for every row", .repeated = true},
-         {.name = "where", .value = "COLUMN=VALUE", .help = "keep only such rows; A|B allows either", .repeated = true},
+         {.name = "where",
+          .value = "COLUMN=VALUE",
+          .help = "keep only such rows; A|B allows either, and != leaves them out",
+          .repeated = true},
          {.name = "missing", .value = "CODE,...", .help = "the lab's codes for no response", .repeated = true},
+         {.name = "no-feedback",
+          .value = "PHASE,...",
+          .help = "phases that gave none; 'unpaid' for the pairs that never pay in a phase",
+          .repeated = true},
          {.name = "encoding", .value = "NAME", .help = "of text that is not UTF-8, such as windows-1252"},
          {.name = "sheet", .value = "NAME", .help = "of a workbook that has several"},
          {.name = "dry-run", .help = "show what would be imported, and store nothing"},

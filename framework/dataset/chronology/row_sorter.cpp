@@ -5,7 +5,7 @@
 #include <numeric>
 #include <set>
 
-#include "dataset/items/evidence.hpp"
+#include "dataset/items/orders.hpp"
 #include "support/error.hpp"
 
 namespace relata {

@@ -4,38 +4,10 @@
 #include <numeric>
 #include <set>
 
-#include "record/ranking.hpp"
+#include "dataset/items/orders.hpp"
 #include "support/error.hpp"
 
 namespace relata {
-namespace {
-
-std::vector<Order> reversed(std::vector<Order> orders) {
-  for (Order& order : orders) std::ranges::reverse(order);
-  return orders;
-}
-
-bool is_cycle(const Order& order) { return order.front() == order.back(); }
-
-// Judges pairs by orders, of which some may be cycles.
-class Judge {
- public:
-  Judge(std::vector<Order> orders, std::size_t items) {
-    for (const Order& order : orders) {
-      for (std::size_t at = 1; is_cycle(order) && at < order.size(); ++at) links_.emplace(order[at - 1], order[at]);
-    }
-    std::erase_if(orders, is_cycle);
-    ranking_ = Ranking(orders, static_cast<int>(items));
-  }
-  [[nodiscard]] bool ranks(Item one, Item other) const { return ranking_.ranks_of(one, other).has_value(); }
-  [[nodiscard]] bool beats(Item one, Item other) const { return ranks(one, other) || links_.contains({one, other}); }
-
- private:
-  Ranking ranking_;
-  std::set<std::pair<Item, Item>> links_;
-};
-
-}  // namespace
 
 AnswerKey::AnswerKey(Intake& intake, const Recipe& recipe, Design& design,
                      const std::vector<std::uint16_t>& segment_of_setting)
@@ -48,6 +20,7 @@ AnswerKey::AnswerKey(Intake& intake, const Recipe& recipe, Design& design,
   settle_verdicts();
   drop_unshown_orders();
   design.items = items_.names();
+  design.lists = lists_that_meet(wins_by_phase(), design.items.size());
 }
 
 void AnswerKey::choose_orders(const Recipe& recipe) {
@@ -76,7 +49,8 @@ void AnswerKey::choose_orders(const Recipe& recipe) {
   }
   if (against != nullptr || orders.empty()) {
     origin_ = "as the rows show";
-    follow_rows(orders);
+    auto own = orders_of_phases(wins_by_phase(), orders, items_.names().size());
+    for (std::size_t phase = 0; phase < own.size(); ++phase) design_.phases[phase].orders = std::move(own[phase]);
   } else {
     origin_ = is_given ? "as given" : any_stated ? "by name, and the rows agree" : "assumed from the names";
     is_assumed_ = !is_given && !any_stated;
@@ -120,28 +94,12 @@ const AnswerKey::Verdict* AnswerKey::first_against(const std::vector<Order>& ord
   return found != verdicts_.end() ? &*found : nullptr;
 }
 
-// Phases share their orders where they can, since one phase alone seldom shows enough pairs to fix them.
-void AnswerKey::follow_rows(const std::vector<Order>& natural) {
-  const std::size_t items = items_.names().size();
-  Pairs all;
-  std::vector<Pairs> by_phase(design_.phases.size());
+std::vector<Pairs> AnswerKey::wins_by_phase() const {
+  std::vector<Pairs> wins(design_.phases.size());
   for (const auto& verdict : verdicts_) {
-    if (verdict.is_stated) by_phase[verdict.phase].push_back(all.emplace_back(verdict.winner, verdict.loser));
+    if (verdict.is_stated) wins[verdict.phase].emplace_back(verdict.winner, verdict.loser);
   }
-  const auto shared = orders_fixed_by(all, items);
-  const auto backwards = reversed(natural);
-
-  for (std::size_t phase = 0; phase < by_phase.size(); ++phase) {
-    const auto explains = [&](const std::vector<Order>& orders) {
-      const Judge judge(orders, items);
-      return std::ranges::all_of(shared ? all : by_phase[phase],
-                                 [&](const auto& win) { return judge.beats(win.first, win.second); });
-    };
-    design_.phases[phase].orders = explains(natural)     ? natural
-                                   : explains(backwards) ? backwards
-                                   : shared              ? *shared
-                                            : orders_fixed_by(by_phase[phase], items).value_or(std::vector<Order>{});
-  }
+  return wins;
 }
 
 void AnswerKey::settle_verdicts() {
@@ -180,8 +138,9 @@ void AnswerKey::require_no_answer(const LabRow& row) const {
   const bool is_answered = is_given(row.first_is_chosen) || is_given(row.chose_left) || is_given(row.correct);
   if (!is_answered && !intake_.columns.is_summary()) return;
   const auto [first, second] = items_.items_of(row);
-  throw BadInput("{}: nothing says whether {} or {} is the better; put both in one --order", intake_.place_of(row),
-                 items_.names()[first], items_.names()[second]);
+  throw BadInput(
+      "{}: nothing says whether {} or {} is the better; put both in one --order, as for lists that are linked",
+      intake_.place_of(row), items_.names()[first], items_.names()[second]);
 }
 
 std::string AnswerKey::option_for(const std::vector<Order>& orders) const {

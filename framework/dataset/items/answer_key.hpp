@@ -1,13 +1,15 @@
 // Which item of each pair was the better in each phase: from the user's order, the rows themselves, or the names.
 #pragma once
 
+#include "dataset/items/evidence.hpp"
 #include "dataset/items/item_names.hpp"
 
 namespace relata {
 
 class AnswerKey {
  public:
-  // Refuses rows that contradict each other or the order. Fills in the design's items, and its phases' orders.
+  // Refuses rows that contradict each other or the order. Fills in the design's items and lists, and its phases'
+  // orders.
   AnswerKey(Intake& intake, const Recipe& recipe, Design& design, const std::vector<std::uint16_t>& segment_of_setting);
 
   struct Shown {
@@ -49,7 +51,7 @@ class AnswerKey {
   void hear(const LabRow& row);
   [[nodiscard]] const Verdict* first_against(const std::vector<Order>& orders) const;
   [[nodiscard]] std::string place_of(const Verdict& verdict) const;
-  void follow_rows(const std::vector<Order>& natural);
+  [[nodiscard]] std::vector<Pairs> wins_by_phase() const;
   void settle_verdicts();
   void drop_unshown_orders();
   [[nodiscard]] std::string option_for(const std::vector<Order>& orders) const;

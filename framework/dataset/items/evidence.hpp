@@ -5,8 +5,6 @@
 
 namespace relata {
 
-using Pairs = std::vector<std::pair<Item, Item>>;
-
 [[noreturn]] void refuse_two_picks(const LabRow& row, const Intake& intake);
 
 // Blank if no column says. Both refuse a row whose columns contradict each other.
@@ -16,8 +14,5 @@ inline Answer first_is_picked(const LabRow& row, const Intake& intake) {
   return row.first_is_chosen;
 }
 Answer first_is_better(const LabRow& row, const Intake& intake);
-
-// The order of each connected set of items that the wins fix in full. Empty if any run in a circle.
-std::optional<std::vector<Order>> orders_fixed_by(const Pairs& wins, std::size_t items);
 
 }  // namespace relata

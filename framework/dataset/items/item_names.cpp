@@ -30,6 +30,23 @@ std::optional<NamedRank> rank_in(const std::string& name) {
                    parse_number(key.substr(first, last + 1 - first)).value_or(0)};
 }
 
+// Cuts the sorted items wherever no pair reaches across.
+std::vector<Order> spans_of(const Order& sorted, const Pairs& shown) {
+  std::vector<std::size_t> place(sorted.size());
+  for (std::size_t index = 0; index < sorted.size(); ++index) place[sorted[index]] = index;
+  std::vector<std::size_t> reach(sorted.size());  // the furthest place that a pair joins to each
+  for (const auto& [one, other] : shown) {
+    auto& furthest = reach[std::min(place[one], place[other])];
+    furthest = std::max({furthest, place[one], place[other]});
+  }
+  std::vector<Order> spans(1);
+  for (std::size_t index = 0, joined = 0; index < sorted.size(); ++index) {
+    (index > joined ? spans.emplace_back() : spans.back()).push_back(sorted[index]);
+    joined = std::max(joined, reach[index]);
+  }
+  return spans;
+}
+
 std::vector<bool> files_from_zero(Intake& intake) {
   std::vector<bool> from_zero(intake.files.size());
   std::vector<std::int64_t> highest(intake.files.size());
@@ -113,23 +130,18 @@ std::vector<Order> ItemNames::natural_orders(const Pairs& shown, Words& notes) {
   std::ranges::sort(sorted, std::less(), rank_of);
   if (std::ranges::adjacent_find(sorted, {}, rank_of) != sorted.end()) return {};
 
-  std::vector<std::size_t> place(sorted.size());
-  for (std::size_t index = 0; index < sorted.size(); ++index) place[sorted[index]] = index;
-  std::vector<std::size_t> reach(sorted.size());  // the furthest place that a pair joins to each
-  for (const auto& [one, other] : shown) {
-    if (ranks[one].family != ranks[other].family) return {};
-    auto& furthest = reach[std::min(place[one], place[other])];
-    furthest = std::max({furthest, place[one], place[other]});
-  }
+  const auto crosses_families = [&](const auto& pair) { return ranks[pair.first].family != ranks[pair.second].family; };
+  if (std::ranges::any_of(shown, crosses_families)) return {};
 
+  // Lone pairs, such as AB and CD, are parts of one list unless some list stands whole beside them.
   constexpr std::size_t shortest_list = 3;
-  std::vector<Order> orders(1);
-  for (std::size_t index = 0, joined = 0; index < sorted.size(); ++index) {
-    const bool is_apart =
-        index > joined && ((orders.back().size() >= shortest_list && sorted.size() - index >= shortest_list) ||
-                           ranks[sorted[index]].family != ranks[sorted[index - 1]].family);
-    (is_apart ? orders.emplace_back() : orders.back()).push_back(sorted[index]);
-    joined = std::max(joined, reach[index]);
+  const std::vector<Order> spans = spans_of(sorted, shown);
+  const bool any_is_list = std::ranges::any_of(spans, [](const Order& span) { return span.size() >= shortest_list; });
+  std::vector<Order> orders;
+  for (const Order& span : spans) {
+    const bool is_apart = orders.empty() || (any_is_list && span.size() > 1) ||
+                          ranks[span.front()].family != ranks[orders.back().back()].family;
+    std::ranges::copy(span, std::back_inserter(is_apart ? orders.emplace_back() : orders.back()));
   }
 
   // 1, 2, 4, 5 lacks a rank, but 10, 20, 30 and 3, 17, 52 are only names.

@@ -3,7 +3,8 @@
 
 #include <optional>
 
-#include "dataset/items/evidence.hpp"
+#include "dataset/items/orders.hpp"
+#include "dataset/rows/intake.hpp"
 
 namespace relata {
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "dataset/items/evidence.hpp"
+#include "dataset/items/orders.hpp"
 #include "support/error.hpp"
 
 namespace relata {

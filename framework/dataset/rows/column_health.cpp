@@ -1,5 +1,7 @@
 #include "dataset/rows/column_health.hpp"
 
+#include <algorithm>
+
 #include "support/error.hpp"
 
 namespace relata {
@@ -35,6 +37,22 @@ void judge_column(Intake& intake, Field field) {
       fmt::format("The column '{}' is empty, so each file is one subject.", intake.columns[field].name));
 }
 
+// A program may never fill such a column, or these may be a test's rows alone.
+void question_empty_payoff(const Intake& intake) {
+  constexpr std::array fields{reward, reward_offered, feedback};
+  const auto is_filled = [&](Field field) { return intake.health[field].filled > 0; };
+  if (std::ranges::any_of(fields, is_filled)) return;
+  const auto is_mapped = [&](Field field) { return intake.has(field) && !intake.columns[field].guessed; };
+  if (std::ranges::any_of(fields, is_mapped)) return;
+  for (const Field field : fields) {
+    if (!intake.has(field)) continue;
+    throw BadInput(
+        "{0}: '{1}' is empty on every trial. If none had feedback, give --map {2}={3}; if all had, --map {2}=none",
+        intake.files[0].path.string(), intake.columns[field].name, name_of(field),
+        shell_word(intake.columns[field].name));
+  }
+}
+
 void judge_condition(Intake& intake) {
   if (!intake.has(condition) || intake.condition_change.empty()) return;
   if (intake.columns[condition].guessed && intake.condition_changes_in_place) {
@@ -54,7 +72,8 @@ void note_respelling(Intake& intake, const Labels& labels, std::string_view noun
 
 }  // namespace
 
-void judge_columns(Intake& intake) {
+void judge_columns(Intake& intake, const Recipe& recipe) {
+  if (!intake.columns.is_export && recipe.no_feedback.empty()) question_empty_payoff(intake);
   for (const Field field : all_fields) {
     if (intake.has(field)) judge_column(intake, field);
   }

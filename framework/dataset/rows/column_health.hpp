@@ -6,6 +6,6 @@
 namespace relata {
 
 // Leaves out the guessed columns that turn out to mean something else, and refuses the first bad cell of any other.
-void judge_columns(Intake& intake);
+void judge_columns(Intake& intake, const Recipe& recipe);
 
 }  // namespace relata

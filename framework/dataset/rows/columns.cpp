@@ -196,8 +196,8 @@ class Chooser {
       }
     };
     if (!columns_.is_summary()) return drop({distance, n}, "is read from summary tables only, which have 'accuracy'");
-    drop({trial, chosen, correct, chose_left, missed, correction, feedback, reward, reward_offered, rt, sides_lost,
-          p_left},
+    drop({trial, chosen, correct, chose_left, missed, response_key, correction, feedback, reward, reward_offered, rt,
+          sides_lost, p_left},
          "belongs to single trials, but with 'accuracy' this is a summary table");
   }
 
@@ -233,6 +233,18 @@ class Chooser {
 };
 
 }  // namespace
+
+std::vector<std::size_t> Columns::unused() const {
+  std::vector<bool> is_used(header.size());
+  for (const Field field : all_fields) {
+    for (const std::size_t place : (*this)[field].places) is_used[place] = true;
+  }
+  std::vector<std::size_t> places;
+  for (std::size_t place = 0; place < header.size(); ++place) {
+    if (!is_used[place] && !header[place].empty()) places.push_back(place);
+  }
+  return places;
+}
 
 TableOptions table_options(const Recipe& recipe) {
   Words mapped;

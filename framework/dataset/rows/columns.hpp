@@ -25,6 +25,7 @@ struct Columns : PerField<Column> {
   std::optional<std::size_t> run;
   bool is_export = false;  // of relata's own trials, so that every cell means exactly what it says
 
+  [[nodiscard]] std::vector<std::size_t> unused() const;  // of those with a header
   [[nodiscard]] bool is_summary() const { return (*this)[Field::accuracy] || (*this)[Field::n_correct]; }
 };
 

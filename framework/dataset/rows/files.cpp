@@ -24,14 +24,14 @@ std::size_t content_hash(const Path& file) {
 }
 
 // A shell lists day10 before day2, which would scramble the course of learning.
-void undo_alphabetical_order(std::vector<Path>& files, Words& notes) {
+void undo_alphabetical_order(std::vector<Path>& files, Intake& intake) {
   const auto spelling = [](const Path& file) { return file.string(); };
   const auto as_collated = [](const Path& file) { return header_key(file.string()); };
-  const bool is_alphabetical =
+  intake.files_are_alphabetical =
       std::ranges::is_sorted(files, {}, spelling) || std::ranges::is_sorted(files, {}, as_collated);
-  if (!is_alphabetical || std::ranges::is_sorted(files, naturally_before, spelling)) return;
+  if (!intake.files_are_alphabetical || std::ranges::is_sorted(files, naturally_before, spelling)) return;
   std::ranges::sort(files, naturally_before, spelling);
-  notes.emplace_back("The files were read in the order of the numbers in their names, so 2 comes before 10.");
+  intake.notes.emplace_back("The files were read in the order of the numbers in their names, so 2 comes before 10.");
 }
 
 void require_same_fields(const Intake& intake, const Columns& columns, const TableReader& reader) {
@@ -77,7 +77,7 @@ bool cells_tell_all(const Columns& columns, const Recipe& recipe) {
 Intake read_files(std::vector<Path> files, const Recipe& recipe, const Progress& progress) {
   if (files.empty()) throw BadInput("there are no files to import");
   Intake intake;
-  undo_alphabetical_order(files, intake.notes);
+  undo_alphabetical_order(files, intake);
   std::map<std::string, int> files_of_stem;
   double all_bytes = 1;
   for (const auto& file : files) {
@@ -110,7 +110,7 @@ Intake read_files(std::vector<Path> files, const Recipe& recipe, const Progress&
     throw BadInput("{}: there are no rows to import{}", files[0].string(),
                    intake.left_out.empty() ? "" : "; all were left out: " + intake.left_out[0].reason);
   }
-  judge_columns(intake);
+  judge_columns(intake, recipe);
   intake.spool.expect_longest(std::ranges::max(intake.subjects, {}, &Intake::Person::rows).rows);
   return intake;
 }

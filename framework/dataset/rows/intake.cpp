@@ -52,6 +52,7 @@ void Intake::for_each_subject(const std::function<void(std::vector<LabRow>&)>& v
     blank_unless(has(chose_left), &LabRow::chose_left);
     blank_unless(has(correct), &LabRow::correct);
     blank_unless(has(missed), &LabRow::missed);
+    blank_unless(has(response_key), &LabRow::has_key);
     blank_unless(has(correction), &LabRow::correction);
     blank_unless(has(rt), &LabRow::rt);
     visit(rows_read);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bitset>
+#include <map>
 
 #include "dataset/rows/columns.hpp"
 #include "dataset/rows/labels.hpp"
@@ -23,6 +24,13 @@ struct LeftOut {
   std::string reason;
   std::int64_t rows = 0;
   std::vector<std::pair<std::int64_t, std::int64_t>> stretches;  // first and last line
+};
+
+// How often a column is empty, on correct trials and on errors.
+struct Blanks {
+  std::int64_t right = 0;
+  std::int64_t wrong = 0;
+  std::string first_place;
 };
 
 struct Intake {
@@ -55,7 +63,9 @@ struct Intake {
   std::int64_t rows = 0;
   std::vector<LeftOut> left_out;
   Words notes;
-  Answer sides_lost = Answer::blank;  // yes if any row says so
+  bool files_are_alphabetical = false;   // so a shell, not the user, may have put them in order
+  std::map<std::string, Blanks> blanks;  // by header, of columns that may be all that marks a missed trial
+  Answer sides_lost = Answer::blank;     // yes if any row says so
 
   // Where a subject's condition first changes: from one of its rows to the next, or after other subjects' rows.
   std::string condition_change;

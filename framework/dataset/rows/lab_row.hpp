@@ -29,11 +29,14 @@ struct LabRow {
   Answer chose_left = Answer::blank;
   Answer correct = Answer::blank;
   Answer missed = Answer::blank;
+  Answer has_key = Answer::blank;
   Answer correction = Answer::blank;
   Answer feedback = Answer::blank;
   double amount = missing;  // the reward, or a summary's accuracy
   double rt = missing;
   double p_left = missing;
+
+  [[nodiscard]] bool is_marked_missed() const { return missed == Answer::yes || has_key == Answer::no; }
 };
 
 }  // namespace relata

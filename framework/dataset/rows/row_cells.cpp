@@ -9,6 +9,19 @@
 #include "support/table_writer.hpp"
 
 namespace relata {
+namespace {
+
+// pandas writes a duration as "0 days 00:00:01.5".
+std::optional<double> seconds_in(std::string_view cell) {
+  constexpr std::string_view start = "0 days 00:";
+  if (!cell.starts_with(start)) return std::nullopt;
+  const Words parts = split(cell.substr(start.size()), ':');
+  const auto minutes = parse_number(parts.front());
+  const auto seconds = parse_number(parts.back());
+  return parts.size() == 2 && minutes && seconds ? std::optional(60 * *minutes + *seconds) : std::nullopt;
+}
+
+}  // namespace
 
 RowCells::RowCells(const TableReader& reader, Columns columns, const Recipe& recipe, Intake& intake)
     : reader_(reader), columns_(std::move(columns)), recipe_(recipe), intake_(intake) {
@@ -53,7 +66,7 @@ std::string_view RowCells::interpreted(Field field, std::string_view cell) const
   const bool is_name = field <= Field::phase || gives_items(field) || field == Field::chosen;
   if ((field == Field::subject && cell.size() == 2) || (columns_.is_export && is_name)) return cell;
   // A code such as 0 or -1 for no response is an ordinary value elsewhere.
-  const bool takes_codes = gives_response(field) || field == Field::rt;
+  const bool takes_codes = gives_response(field) || field == Field::rt || field == Field::response_key;
   if (takes_codes && std::ranges::any_of(recipe_.missing, [&](const auto& code) { return same_label(code, cell); })) {
     return {};
   }
@@ -91,6 +104,7 @@ double RowCells::other_number(Field field, std::string_view cell, double low, do
     std::ranges::replace(percent, ',', '.');
     if ((value = parse_number(percent))) *value /= 100;
   }
+  if (!value && field == Field::rt) value = seconds_in(cell);
   const Answer truth = !value && field == Field::reward ? parse_truth(cell, field) : Answer::blank;
   if (is_given(truth)) value = truth == Answer::yes ? 1 : 0;
   if (value && *value >= low && *value <= high) return *value;

@@ -76,7 +76,8 @@ const char* RowFilter::reason_to_skip() {
     const auto matches = [&](const std::string& value) {
       return same_label(value, reader_.cell(columns_.filtered[filter]));
     };
-    if (std::ranges::none_of(recipe_.where[filter].values, matches)) return "not chosen by --where";
+    const auto& [column, values, excludes] = recipe_.where[filter];
+    if (std::ranges::any_of(values, matches) == excludes) return "not chosen by --where";
   }
   return nullptr;
 }

@@ -5,6 +5,7 @@
 
 #include "dataset/rows/row_filter.hpp"
 #include "dataset/rows/row_items.hpp"
+#include "dataset/rows/unused_columns.hpp"
 #include "support/error.hpp"
 #include "support/interrupt.hpp"
 
@@ -26,10 +27,12 @@ class RowReader {
         intake_(intake),
         roster_(roster),
         cells_(reader, columns, recipe, intake),
-        items_(cells_, intake) {}
+        items_(cells_, intake),
+        unused_(reader, columns, recipe) {}
 
   // Adds the reader's present row. Null, or else why it is left out.
   const char* read() { return columns_.pairs.empty() ? read_one() : read_each_pair(); }
+  void conclude() { unused_.conclude(intake_); }
 
  private:
   const char* read_one() {
@@ -46,6 +49,7 @@ class RowReader {
       read_response(row);
       read_circumstances(row);
     }
+    unused_.hear(row);
     intake_.spool.add(row);
     ++intake_.rows;
     return nullptr;
@@ -81,8 +85,10 @@ class RowReader {
     const Answer answer = items_.is_first(cell);
     if (is_given(answer) || means_no_response(cell) || means_nothing(cell)) return answer;
     cells_.fault(chosen, [&] {
-      return fmt::format("'{}' holds '{:.60}', but the items are {} (--missing names a code for no response)",
-                         columns_[chosen].name, cell, items_.listed());
+      return fmt::format(
+          "'{}' holds '{:.60}', but the items are {} (a recipe's values can turn keys into sides, "
+          "as in chosen: {{f: left, j: right}}, and --missing names a code for no response)",
+          columns_[chosen].name, cell, items_.listed());
     });
     return Answer::no_response;
   }
@@ -92,6 +98,10 @@ class RowReader {
     if (cells_.has(chose_left)) row.chose_left = cells_.truth(chose_left);
     if (cells_.has(chosen)) row.first_is_chosen = read_chosen();
     if (cells_.has(missed)) row.missed = cells_.truth(missed);
+    if (cells_.has(response_key)) {
+      const auto key = cells_.counted_text(response_key);
+      row.has_key = answer_of(!key.empty() && !means_no_response(key));
+    }
 
     const auto denies_response = [&](Field field) {
       if (row.correct != Answer::yes) return;
@@ -103,6 +113,7 @@ class RowReader {
     if (cells_.has(chosen) && row.first_is_chosen == Answer::blank) denies_response(chosen);
     if (cells_.has(chose_left) && !is_given(row.chose_left)) denies_response(chose_left);
     if (row.missed == Answer::yes) denies_response(missed);
+    if (row.has_key == Answer::no) denies_response(response_key);
   }
 
   void read_circumstances(LabRow& row) {
@@ -127,6 +138,7 @@ class RowReader {
   Roster& roster_;
   RowCells cells_;
   RowItems items_;
+  UnusedColumns unused_;
 };
 
 }  // namespace
@@ -146,6 +158,7 @@ void read_rows(TableReader& reader, const Columns& columns, const Recipe& recipe
     if (reason == nullptr) reason = rows.read();
     if (reason != nullptr) intake.leave_out_row(reader.line(), reason);
   }
+  rows.conclude();
 }
 
 }  // namespace relata

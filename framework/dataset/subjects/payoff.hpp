@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dataset/rows/intake.hpp"
+#include "dataset/subjects/unpaid_pairs.hpp"
 
 namespace relata {
 
@@ -18,11 +19,13 @@ struct ByOutcome {
 
 class Payoff {
  public:
-  explicit Payoff(Intake& intake) : intake_(&intake), counts_(intake.settings.size()) {}
+  // Refuses a recipe that denies feedback to a phase which the rows lack.
+  Payoff(Intake& intake, const Recipe& recipe);
 
   // Hear every answered trial, then settle, which leaves out or refuses a guessed column that is unclear.
-  void hear(const LabRow& row, bool was_correct);
+  void hear(const LabRow& row, const Trial& trial);
   void settle();
+  [[nodiscard]] bool pays_errors_alone() const;
 
   [[nodiscard]] double reward_of(const LabRow& row, const Trial& trial) const;
 
@@ -34,13 +37,22 @@ class Payoff {
 
   // Over the settings where `shown` ever holds, or over all.
   [[nodiscard]] ByOutcome sum(ByOutcome Counts::*what, ByOutcome Counts::*shown = &Counts::all) const;
-  [[nodiscard]] bool has_feedback(const LabRow& row) const;
+  [[nodiscard]] bool has_feedback(const LabRow& row, const Trial& trial) const;
   void settle_feedback();
   void settle_amount(Field field);
+  void refuse_running_total() const;
+  void question_unpaid_pairs(Field field) const;
   void judge_blanks(Field field, ByOutcome Counts::*filled);
 
   Intake* intake_;
-  std::vector<Counts> counts_;  // by setting
+  std::vector<Counts> counts_;                 // by setting
+  std::vector<std::uint8_t> phase_gave_none_;  // by label, as the recipe says
+  bool unpaid_gave_none_ = false;
+  UnpaidPairs unpaid_;
+  // Of the amount, from one correct trial to another straight after it.
+  double previous_amount_ = missing;
+  std::int64_t rises_ = 0;
+  std::int64_t falls_ = 0;
   FeedbackSign sign_ = FeedbackSign::says_yes;
   bool blank_error_is_zero_ = false;
 };

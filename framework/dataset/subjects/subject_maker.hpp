@@ -26,7 +26,7 @@ class SubjectMaker {
 };
 
 // Each looks over all rows to settle what they mean, and adds to the intake's notes whatever it had to assume.
-std::unique_ptr<SubjectMaker> trial_maker(Intake& intake, Layout& layout, std::uint64_t seed);
+std::unique_ptr<SubjectMaker> trial_maker(Intake& intake, Layout& layout, const Recipe& recipe, std::uint64_t seed);
 std::unique_ptr<SubjectMaker> summary_maker(Intake& intake, Layout& layout);
 
 }  // namespace relata

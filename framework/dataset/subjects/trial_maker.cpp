@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "dataset/subjects/payoff.hpp"
@@ -25,14 +26,15 @@ struct Survey {
 
 class TrialMaker : public SubjectMaker {
  public:
-  TrialMaker(Intake& intake, Layout& layout, std::uint64_t seed)
+  TrialMaker(Intake& intake, Layout& layout, const Recipe& recipe, std::uint64_t seed)
       : SubjectMaker(intake),
         segments_(layout.segment_of_setting),
         key_(layout.key.value()),
         seed_(seed),
-        survey_(survey(intake)) {
+        survey_(survey(intake, recipe)) {
     if (!intake.columns.is_export) {
-      settle_misses(intake);
+      settle_misses(intake, recipe);
+      question_rewarded_errors();
       survey_.payoff.settle();
     }
     const auto tidying = survey_.sides.tidying(intake);
@@ -47,8 +49,8 @@ class TrialMaker : public SubjectMaker {
   }
 
  private:
-  Survey survey(Intake& intake) const {
-    Survey found{Payoff(intake), Sides(intake)};
+  Survey survey(Intake& intake, const Recipe& recipe) const {
+    Survey found{Payoff(intake, recipe), Sides(intake)};
     std::vector<Trial> trials;
     intake.for_each_subject([&](const std::vector<LabRow>& rows) {
       list_choices(rows, trials);
@@ -59,26 +61,50 @@ class TrialMaker : public SubjectMaker {
         const bool was_correct = trials[at].correct();
         found.answered.count(true, was_correct);
         found.without_rt.count(lacks_rt(rows[at]), was_correct);
-        found.payoff.hear(rows[at], was_correct);
+        found.payoff.hear(rows[at], trials[at]);
       }
     });
     return found;
   }
 
-  void settle_misses(Intake& intake) {
+  void settle_misses(Intake& intake, const Recipe& recipe) {
     constexpr int many = 20;
     if (intake.columns[missed].guessed && survey_.marked_missed >= many && survey_.answered.wrong == 0) {
       intake.leave_out(missed, "it marks every error, as a penalty would");
-      survey_ = survey(intake);
+      survey_ = survey(intake, recipe);
     }
     // Many programs score a timeout as 0, and then only the lack of a response time tells it from an error.
+    if (std::ranges::any_of(std::array{chosen, chose_left, missed, response_key},
+                            [&](Field field) { return intake.has(field); }))
+      return;
     const ByOutcome& untimed = survey_.without_rt;
-    blank_rt_is_missed_ = intake.has(rt) && !intake.has(chosen) && !intake.has(chose_left) && !intake.has(missed) &&
-                          untimed.right == 0 && untimed.wrong > 0 && survey_.answered.right > 0;
-    if (!blank_rt_is_missed_) return;
+    blank_rt_is_missed_ = intake.has(rt) && untimed.right == 0 && untimed.wrong > 0 && survey_.answered.right > 0;
+    if (!blank_rt_is_missed_) return question_blanks_on_errors();
     intake.notes.push_back(fmt::format(
         "Taken as missed: {} with a response time that is empty, or 0 or less. To score them, give --map rt=none.",
         counted(untimed.wrong, "error")));
+  }
+
+  // A column that is empty on every error, such as points, says nothing of timeouts.
+  void question_blanks_on_errors() const {
+    const ByOutcome& answered = survey_.answered;
+    const double errors = static_cast<double>(answered.wrong) / static_cast<double>(answered.total());
+    for (const auto& [name, blanks] : intake_.blanks) {
+      if (blanks.right > 0 || blanks.wrong >= answered.wrong || std::pow(errors, blanks.wrong) > 0.01) continue;
+      throw BadInput(
+          "{0}: '{1}' is empty on {2}, such as this one, and on no correct trial. If there was no response on those, "
+          "give --map response_key={3}; to score them as errors, --map response_key=none",
+          blanks.first_place, name, counted(blanks.wrong, "error"), shell_word(name));
+    }
+  }
+
+  void question_rewarded_errors() const {
+    const Column& column = intake_.columns[reward];
+    if (!column.guessed || !key_.is_assumed() || intake_.has(correct) || !survey_.payoff.pays_errors_alone()) return;
+    throw BadInput(
+        "{}: '{}' is positive on every error and on no correct trial. Is the order reversed? If so, give {}; if not, "
+        "{}",
+        intake_.files[0].path.string(), column.name, key_.reversed_option(), key_.option());
   }
 
   // All but the reward. Sides and outcomes are as good as random, so nothing here branches on them.
@@ -92,7 +118,7 @@ class TrialMaker : public SubjectMaker {
       if (!names_pick && is_given(row.correct)) picked = answer_of((row.correct == Answer::yes) == first_is_better);
       const bool timed_out = blank_rt_is_missed_ && lacks_rt(row);
       const bool is_missed =
-          !is_given(picked) || row.missed == Answer::yes || row.correct == Answer::no_response || timed_out;
+          !is_given(picked) || row.is_marked_missed() || row.correct == Answer::no_response || timed_out;
       const bool turns = draws_sides_ && first_is_better != (sides.below(2) == 0);
       const std::array items{first, second};
       static_assert(static_cast<Response>(true) == Response::left);
@@ -126,8 +152,8 @@ class TrialMaker : public SubjectMaker {
 
 }  // namespace
 
-std::unique_ptr<SubjectMaker> trial_maker(Intake& intake, Layout& layout, std::uint64_t seed) {
-  return std::make_unique<TrialMaker>(intake, layout, seed);
+std::unique_ptr<SubjectMaker> trial_maker(Intake& intake, Layout& layout, const Recipe& recipe, std::uint64_t seed) {
+  return std::make_unique<TrialMaker>(intake, layout, recipe, seed);
 }
 
 }  // namespace relata

@@ -1,0 +1,159 @@
+#include "dataset/items/orders.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace relata {
+namespace {
+
+// Sets of items that pairs connect.
+class Groups {
+ public:
+  explicit Groups(std::size_t items) : parents_(items), sizes_(items, 1) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
+
+  Item root(Item item) {
+    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
+    return item;
+  }
+  std::size_t size_with(Item item) { return sizes_[root(item)]; }
+  void join(Item one, Item other) {
+    if (root(one) == root(other)) return;
+    sizes_[root(other)] += sizes_[root(one)];
+    parents_[root(one)] = root(other);
+  }
+
+ private:
+  std::vector<Item> parents_;
+  std::vector<std::size_t> sizes_;
+};
+
+bool explains(const std::vector<Order>& orders, const Pairs& wins, std::size_t items) {
+  const Judge judge(orders, items);
+  return std::ranges::all_of(wins, [&](const auto& win) { return judge.beats(win.first, win.second); });
+}
+
+// A few pairs may go against an order. But where its last item beats its first, it is a ring.
+bool explains_all_but_exceptions(const std::vector<Order>& orders, const Pairs& wins, std::size_t items) {
+  const Ranking ranking(orders, static_cast<int>(items));
+  std::size_t exceptions = 0;
+  for (const auto& [winner, loser] : wins) {
+    if (ranking.ranks_of(winner, loser)) continue;
+    const auto against = ranking.ranks_of(loser, winner);
+    if (!against || against->distance() == against->length - 1) return false;
+    ++exceptions;
+  }
+  return 5 * exceptions <= wins.size();
+}
+
+// As B > D > F does, where other phases show B > C and C > D.
+bool skips_items(const std::vector<Order>& orders, const std::set<std::pair<Item, Item>>& wins) {
+  const auto is_parted = [&](Item high, Item low) {
+    for (auto win = wins.lower_bound({high, 0}); win != wins.end() && win->first == high; ++win) {
+      if (wins.contains({win->second, low})) return true;
+    }
+    return false;
+  };
+  return std::ranges::any_of(
+      orders, [&](const Order& order) { return std::ranges::adjacent_find(order, is_parted) != order.end(); });
+}
+
+}  // namespace
+
+std::vector<Order> reversed(std::vector<Order> orders) {
+  for (Order& order : orders) std::ranges::reverse(order);
+  return orders;
+}
+
+Judge::Judge(std::vector<Order> orders, std::size_t items) {
+  for (const Order& order : orders) {
+    for (std::size_t at = 1; is_cycle(order) && at < order.size(); ++at) links_.emplace(order[at - 1], order[at]);
+  }
+  std::erase_if(orders, is_cycle);
+  ranking_ = Ranking(orders, static_cast<int>(items));
+}
+
+std::optional<std::vector<Order>> orders_fixed_by(const Pairs& wins, std::size_t items) {
+  std::vector<Order> beaten(items);
+  std::vector<int> losses(items);
+  Groups connected(items);
+  const std::set distinct(wins.begin(), wins.end());
+  for (const auto& [winner, loser] : distinct) {
+    beaten[winner].push_back(loser);
+    ++losses[loser];
+    connected.join(winner, loser);
+  }
+  Order sorted;
+  for (std::size_t item = 0; item < items; ++item) {
+    if (losses[item] == 0) sorted.push_back(static_cast<Item>(item));
+  }
+  std::map<Item, Order> groups;
+  for (std::size_t done = 0; done < sorted.size(); ++done) {
+    groups[connected.root(sorted[done])].push_back(sorted[done]);
+    for (const Item loser : beaten[sorted[done]]) {
+      if (--losses[loser] == 0) sorted.push_back(loser);
+    }
+  }
+  if (sorted.size() < items) return std::nullopt;
+  std::vector<Order> orders;
+  for (const auto& [top, order] : groups) {
+    const auto is_unseen = [&](Item high, Item low) { return !distinct.contains({high, low}); };
+    if (order.size() > 1 && std::ranges::adjacent_find(order, is_unseen) == order.end()) orders.push_back(order);
+  }
+  return orders;
+}
+
+// Phases share their orders where they can, since one phase alone seldom shows enough pairs to fix them.
+std::vector<std::vector<Order>> orders_of_phases(const std::vector<Pairs>& wins, const std::vector<Order>& natural,
+                                                 std::size_t items) {
+  std::set<std::pair<Item, Item>> distinct;
+  for (const Pairs& own : wins) distinct.insert(own.begin(), own.end());
+  const Pairs all(distinct.begin(), distinct.end());
+  const auto shared = orders_fixed_by(all, items);
+  const auto backwards = reversed(natural);
+  for (const auto& by_name : {natural, backwards}) {
+    if (explains(by_name, all, items)) return {wins.size(), by_name};
+  }
+
+  const auto orders_for = [&](const Pairs& own) -> std::vector<Order> {
+    const auto fixed = orders_fixed_by(own, items);
+    if (shared) {
+      const bool has_its_own = !explains(*shared, own, items) && fixed && explains(*fixed, own, items);
+      return has_its_own && !skips_items(*fixed, distinct) ? *fixed : *shared;
+    }
+    for (const auto& by_name : {natural, backwards}) {
+      if (explains(by_name, own, items)) return by_name;
+    }
+    if (fixed) return *fixed;
+    return explains_all_but_exceptions(natural, own, items) ? natural : std::vector<Order>{};
+  };
+  std::vector<std::vector<Order>> orders(wins.size());
+  std::ranges::transform(wins, orders.begin(), orders_for);
+  return orders;
+}
+
+std::vector<ItemList> lists_that_meet(const std::vector<Pairs>& wins, std::size_t items) {
+  constexpr std::size_t shortest_list = 3;
+  Groups groups(items);
+  const auto is_listed = [&](Item item) { return groups.size_with(item) >= shortest_list; };
+  const auto links = [&](const auto& pair) {
+    return is_listed(pair.first) && is_listed(pair.second) && groups.root(pair.first) != groups.root(pair.second);
+  };
+  auto phase = wins.begin();
+  for (; phase != wins.end() && std::ranges::none_of(*phase, links); ++phase) {
+    for (const auto& [winner, loser] : *phase) groups.join(winner, loser);
+  }
+  std::vector<ItemList> lists;
+  std::map<Item, std::size_t> places;
+  for (Item item = 0; phase != wins.end() && item < static_cast<Item>(items); ++item) {
+    if (!is_listed(item)) continue;
+    const auto [place, is_new] = places.try_emplace(groups.root(item), lists.size());
+    if (is_new) lists.push_back({.name = std::to_string(lists.size() + 1)});
+    lists[place->second].items.push_back(item);
+  }
+  return lists;
+}
+
+}  // namespace relata
