@@ -18,7 +18,7 @@ _LIBRARY_FOLDERS = (
     sysconfig.get_path("stdlib"),
     *site.getsitepackages(),
     site.getusersitepackages(),
-    Path(__file__).parent,
+    str(Path(__file__).parent),
 )
 
 
