@@ -1,4 +1,4 @@
-// Deciding, block by block, whether a subject has reached a phase's criterion.
+// Deciding, block by block or trial by trial, whether a subject has reached a phase's criterion.
 #pragma once
 
 #include <algorithm>
@@ -10,9 +10,9 @@
 
 namespace relata {
 
-class CriterionWatch {
+class BlockWatch {
  public:
-  CriterionWatch(const Criterion& criterion, const std::vector<PairScore>& at_start)
+  BlockWatch(const Criterion& criterion, const std::vector<PairScore>& at_start)
       : criterion_(criterion), history_{at_start} {}
 
   // Takes the phase's running scores after each block.
@@ -35,6 +35,28 @@ class CriterionWatch {
  private:
   Criterion criterion_;
   std::deque<std::vector<PairScore>> history_;
+};
+
+class TrialWatch {
+ public:
+  explicit TrialWatch(const Criterion& criterion) : criterion_(criterion) {}
+
+  // Takes each trial that counts.
+  bool reached(bool correct) {
+    latest_.push_back(correct);
+    recent_ += {1, static_cast<double>(correct)};
+    if (std::ssize(latest_) < criterion_.trials) return false;
+
+    const bool met = recent_.accuracy() >= criterion_.accuracy;
+    recent_ = {recent_.trials - 1, recent_.correct - static_cast<double>(latest_.front())};
+    latest_.pop_front();
+    return met;
+  }
+
+ private:
+  Criterion criterion_;
+  std::deque<bool> latest_;
+  Score recent_;
 };
 
 }  // namespace relata

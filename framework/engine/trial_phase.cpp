@@ -65,27 +65,42 @@ class TrialLoop {
         std::fill_n(std::back_inserter(schedule), pair.weight, &showings.back());
       }
     }
-    std::optional<CriterionWatch> watch;
-    if (phase_.criterion) watch.emplace(*phase_.criterion, tally.pairs);
+    std::optional<BlockWatch> block_watch;
+    std::optional<TrialWatch> trial_watch;
+    if (phase_.criterion && phase_.criterion->trials > 0) {
+      trial_watch.emplace(*phase_.criterion);
+    } else if (phase_.criterion) {
+      block_watch.emplace(*phase_.criterion, tally.pairs);
+    }
 
     for (int block = 1; block <= phase_.blocks && !tally.reached_criterion; ++block) {
       throw_if_interrupted();
       schedule_.shuffle(std::span(schedule));
-      int correct_count = 0;
-      for (const Showing* showing : schedule) {
-        const bool correct = show(*showing, block, false);
-        showing->score->count(correct, sitting_.trial);
-        correct_count += static_cast<int>(correct);
-        if (phase_.corrections > 0 && !correct) correct_error(*showing, block);
-      }
-      tally.blocks.push_back(
-          {block, {static_cast<std::uint32_t>(schedule.size()), static_cast<double>(correct_count)}});
-      tally.reached_criterion = watch && watch->reached(tally.pairs);
+      const auto ends_phase = [&](bool correct) { return tally.reached_criterion = trial_watch->reached(correct); };
+      tally.blocks.push_back({block, trial_watch ? show_block(schedule, block, ends_phase)
+                                                 : show_block(schedule, block, [](bool) { return false; })});
+      if (block_watch) tally.reached_criterion = block_watch->reached(tally.pairs);
     }
+    if (trial_watch) std::erase_if(tally.pairs, [](const PairScore& pair) { return pair.score.trials == 0; });
     return updates_;
   }
 
  private:
+  template <class EndsPhase>
+  Score show_block(std::span<const Showing* const> schedule, int block, EndsPhase ends_phase) {
+    std::uint32_t shown = 0;
+    int correct_count = 0;
+    for (const Showing* showing : schedule) {
+      const bool correct = show(*showing, block, false);
+      showing->score->count(correct, sitting_.trial);
+      ++shown;
+      correct_count += static_cast<int>(correct);
+      if (phase_.corrections > 0 && !correct) correct_error(*showing, block);
+      if (ends_phase(correct)) break;
+    }
+    return {shown, static_cast<double>(correct_count)};
+  }
+
   // Returns whether the choice was correct. Sides and choices are random, so nothing here branches on them.
   [[gnu::always_inline]] bool show(const Showing& showing, int block, bool correction) {
     ++sitting_.trial;

@@ -40,8 +40,9 @@ Words rules_of(const Phase& phase, const PhaseDesign& ranked, const Design& desi
     rules.push_back(phase.batch->steps ? "a batch of " + counted(*phase.batch->steps, "step")
                                        : "a batch, until it converges");
   if (const auto& criterion = phase.criterion) {
-    rules.push_back(fmt::format("ends early at an accuracy of {}{} over {}", criterion->accuracy,
-                                criterion->each_pair ? " on each pair" : "", counted(criterion->blocks, "block")));
+    rules.push_back(fmt::format(
+        "ends early at an accuracy of {}{} over {}", criterion->accuracy, criterion->each_pair ? " on each pair" : "",
+        criterion->trials > 0 ? counted(criterion->trials, "trial") : counted(criterion->blocks, "block")));
   }
   if (phase.corrections > 0)
     rules.push_back(fmt::format("up to {} after an error", counted(phase.corrections, "correction trial")));

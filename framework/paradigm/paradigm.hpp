@@ -23,6 +23,7 @@ struct PairRule {
 struct Criterion {
   double accuracy = 1;
   int blocks = 1;  // the latest ones, which accuracy is taken over
+  int trials = 0;  // If not 0, accuracy is taken over these latest ones instead, and may end the phase within a block.
   bool each_pair = false;
 };
 

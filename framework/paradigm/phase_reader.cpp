@@ -32,15 +32,23 @@ void read_batch(const Yaml& node, Phase& phase) {
   }
 }
 
-Criterion read_criterion(const Yaml& node, int cap) {
+Criterion read_criterion(const Yaml& node, const Phase& phase) {
   if (!node.is_map()) return {.accuracy = node.number(0, 1)};
-  node.allow_keys({"accuracy", "blocks", "each_pair"});
+  node.allow_keys({"accuracy", "blocks", "trials", "each_pair"});
   Criterion criterion{.accuracy = node["accuracy"].number(0, 1)};
   if (const Yaml* each_pair = node.find("each_pair")) criterion.each_pair = each_pair->boolean();
-  if (const Yaml* blocks = node.find("blocks")) criterion.blocks = static_cast<int>(blocks->integer(1, max_block));
-  if (criterion.blocks > cap) {
+  const auto window = [&](const Yaml& size, std::int64_t cap, std::string_view unit) {
+    const auto count = size.integer(1, max_block);
+    if (count <= cap) return static_cast<int>(count);
     node.fail(fmt::format("the criterion takes {}, but the phase stops at {}, so it can never be reached",
-                          counted(criterion.blocks, "block"), cap));
+                          counted(count, unit), cap));
+  };
+  if (const Yaml* blocks = node.find("blocks")) criterion.blocks = window(*blocks, phase.blocks, "block");
+  if (const Yaml* trials = node.find("trials")) {
+    if (criterion.each_pair || node.find("blocks") != nullptr) {
+      trials->fail("a criterion over trials takes neither 'blocks' nor 'each_pair'");
+    }
+    criterion.trials = window(*trials, phase.blocks * phase.block_length(), "trial");
   }
   return criterion;
 }
@@ -62,7 +70,7 @@ void read_trials(const Yaml& node, const Items& items, Phase& phase) {
                                                 : "a phase needs 'blocks' or 'batch'");
   }
   phase.blocks = static_cast<int>(node["blocks"].integer(1, max_block));
-  if (const Yaml* criterion = node.find("criterion")) phase.criterion = read_criterion(*criterion, phase.blocks);
+  if (const Yaml* criterion = node.find("criterion")) phase.criterion = read_criterion(*criterion, phase);
   phase.rewards = read_rewards(node.find("rewards"), items);
   if (const Yaml* correction = node.find("correction")) {
     phase.corrections = parse_number(correction->text()) ? static_cast<int>(correction->integer(0, max_corrections))

@@ -127,6 +127,22 @@ TEST_CASE("a criterion ends a phase at the first window that meets it, and failu
   CHECK(cell(table, {}, "trials") == near(cell(plain, {}, "trials"), 1e-9));
 }
 
+TEST_CASE("a criterion over trials ends a phase on the very trial that meets it") {
+  const Workspace here;
+  run_phase(here, "pairs: adjacent, blocks: 5, correction: true, criterion: {accuracy: 0.9, trials: 10}",
+            "--agent conjunctive:beta=2 --subjects 60");
+  const auto plain = here.query(R"(
+    WITH w AS (SELECT subject, row_number() OVER t AS shown, sum(correct) OVER (t ROWS 9 PRECEDING) AS hits
+               FROM trials WHERE NOT correction WINDOW t AS (PARTITION BY subject ORDER BY trial)),
+         s AS (SELECT min(iif(shown >= 10 AND hits >= 9, shown, NULL)) AS first, max(shown) AS last FROM w GROUP BY subject)
+    SELECT count(first) AS reached, avg(first) AS trials, sum(coalesce(first, 30) != last) AS overran FROM s)");
+  const Table table = here.run("analyze --by criterion");
+  CHECK(cell(plain, {}, "overran") == 0);
+  CHECK(cell(table, {}, "reached") == cell(plain, {}, "reached"));
+  CHECK(cell(table, {}, "not_reached") > 0);
+  CHECK(cell(table, {}, "trials") == near(cell(plain, {}, "trials"), 1e-9));
+}
+
 TEST_CASE("new items each session start from nothing, and trials count straight through") {
   const Workspace here;
   here.write("p.yaml", "{items: 3, sessions: 2, new_items: true, phases: [{name: p, pairs: all, blocks: 10}]}");
