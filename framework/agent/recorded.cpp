@@ -7,10 +7,11 @@ namespace relata {
 namespace {
 
 [[noreturn]] void refuse(const RecordedAgent& agent) {
+  const std::string folder = Path(split_spec(agent.spec).first).parent_path();
   throw BadInput(
       "the agent '{}' needs a plugin that is not installed, and a database never loads code by itself. If you trust "
-      "the file, add its folder to RELATA_PLUGIN_PATH; rerun also takes --plugin FILE",
-      agent.spec);
+      "the file, add its folder to RELATA_PLUGIN_PATH{}; rerun also takes --plugin FILE",
+      agent.spec, folder.empty() ? "" : " (export RELATA_PLUGIN_PATH=" + shell_word(folder) + ")");
 }
 
 bool is_installed(const std::string& name) { return !is_plugin_path(name) && index_of(plugin_names(), name); }
