@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/distance_profile.hpp"
-#include "analysis/summarizer.hpp"
 #include "store/designs.hpp"
 #include "store/fits.hpp"
 #include "support/error.hpp"
@@ -37,7 +36,7 @@ Run look_up(const Database& database, const std::optional<std::string>& name) {
 std::vector<Summary> summarize_import(const Database& database, const Cohort& cohort, const Coverage& coverage) {
   constexpr std::size_t most_conditions = 100;  // Beyond it, the column names something else.
   const Design design = read_design(database, cohort.design).design;
-  const Summarizer blank(design, phases_covered(design, coverage, true), Summarizer::Lists::pooled);
+  const Summarizer blank = summarizer_for(design, coverage, true);
   Summarizer all = blank;
   std::map<std::string, Summarizer> conditions;
   read_subjects(database, cohort.id, {}, [&](const Subject& subject) {
@@ -78,11 +77,16 @@ Words phases_covered(const Design& design, const Coverage& coverage, bool import
   return imported ? Words{} : last_trial_phase(design);
 }
 
+Summarizer summarizer_for(const Design& design, const Coverage& coverage, bool imported) {
+  return {design, phases_covered(design, coverage, imported),
+          imported ? Summarizer::Lists::pooled : Summarizer::Lists::apart};
+}
+
 Summary CohortSummarizer::summarize(const Cohort& cohort) {
   if (imported_) return summarize_import(database_, cohort, coverage_).front();
   if (cohort.design != design_id_) design_ = read_design(database_, cohort.design).design;
   design_id_ = cohort.design;
-  Summarizer summarizer(design_, phases_covered(design_, coverage_, false));
+  Summarizer summarizer = summarizer_for(design_, coverage_, false);
   subjects_.read(cohort.id, {}, [&](const Subject& subject) { summarizer.add(subject.tally); });
   Summary summary = summarizer.finish(cohort.agent);
   summary.parameters = cohort.parameters();

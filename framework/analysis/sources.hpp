@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "analysis/summary.hpp"
+#include "analysis/summarizer.hpp"
 #include "dataset/curve.hpp"
 #include "store/runs.hpp"
 #include "store/subject_reader.hpp"
@@ -23,6 +23,9 @@ struct Coverage {
 };
 
 Words phases_covered(const Design& design, const Coverage& coverage, bool imported);
+
+// Imported data that has several lists of one length pools them.
+Summarizer summarizer_for(const Design& design, const Coverage& coverage, bool imported);
 
 // Reads a design once for all the cohorts in a row that share it.
 class CohortSummarizer {

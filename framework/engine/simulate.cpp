@@ -30,6 +30,19 @@ void check_agent_suits(const Paradigm& paradigm, const AgentSpec& agent) {
   }
 }
 
+Tally rehearsed_tally(const Paradigm& paradigm) {
+  Tally tally;
+  std::uint32_t trial = 0;
+  for (std::size_t phase = 0; phase < paradigm.phases.size(); ++phase) {
+    if (paradigm.phases[phase].batch) continue;
+    auto& segment = tally.emplace_back(SegmentTally{.segment = static_cast<std::uint16_t>(phase)});
+    for (const auto& pair : paradigm.phases[phase].pairs) {
+      segment.pairs.emplace_back(PairScore{.better = pair.better, .worse = pair.worse}).count(true, ++trial);
+    }
+  }
+  return tally;
+}
+
 std::vector<relata_example> batch_examples(const Phase& phase, int first_item) {
   std::vector<relata_example> examples;
   for (const auto& pair : phase.pairs) {

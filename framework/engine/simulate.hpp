@@ -25,6 +25,9 @@ void check_agent_suits(const Paradigm& paradigm, const AgentSpec& agent);
 // How many items an agent meets, over all sessions.
 int items_met(const Paradigm& paradigm);
 
+// The counts of a subject who has seen each pair once, to try an analysis on before anything runs.
+Tally rehearsed_tally(const Paradigm& paradigm);
+
 // Each pair of a phase on each side, with its target.
 std::vector<relata_example> batch_examples(const Phase& phase, int first_item = 0);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/simulate.hpp"
 #include "grading/scorer.hpp"
 #include "paradigm/reader.hpp"
 #include "support/error.hpp"
@@ -58,19 +59,9 @@ std::optional<Effect> read_measure(const Yaml* node) {
   return index < effect_info.size() ? std::optional(static_cast<Effect>(index)) : std::nullopt;
 }
 
-// Scores a subject who has seen each pair once.
 bool can_be_measured(const Phenomenon& phenomenon) {
-  Tally tally;
-  std::uint32_t trial = 0;
-  for (const auto& phase : phenomenon.paradigm->phases) {
-    auto& segment = tally.emplace_back(SegmentTally{.segment = static_cast<std::uint16_t>(tally.size())});
-    if (phase.batch) continue;
-    for (const auto& pair : phase.pairs) {
-      segment.pairs.emplace_back(PairScore{.better = pair.better, .worse = pair.worse}).count(true, ++trial);
-    }
-  }
   Scorer scorer(phenomenon);
-  scorer.add(tally);
+  scorer.add(rehearsed_tally(*phenomenon.paradigm));
   return scorer.estimate().n > 0;
 }
 

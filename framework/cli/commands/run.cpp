@@ -1,5 +1,4 @@
 #include "analysis/comparison.hpp"
-#include "analysis/summarizer.hpp"
 #include "cli/run_view.hpp"
 #include "paradigm/reader.hpp"
 #include "store/recording.hpp"
@@ -7,18 +6,10 @@
 namespace relata::cli {
 namespace {
 
-// Summarises a subject who has seen each pair once, so that whatever would be refused after the run is refused before.
+// Whatever would be refused after the run is refused before.
 void rehearse(const Paradigm& paradigm, const Coverage& coverage, const std::optional<Data>& data) {
-  Tally tally;
-  for (std::size_t phase = 0; phase < paradigm.phases.size(); ++phase) {
-    if (paradigm.phases[phase].batch) continue;
-    auto& segment = tally.emplace_back(SegmentTally{.segment = static_cast<std::uint16_t>(phase)});
-    for (const auto& pair : paradigm.phases[phase].pairs) {
-      segment.pairs.push_back({.better = pair.better, .worse = pair.worse, .score = {.trials = 1}});
-    }
-  }
-  Summarizer summarizer(paradigm.design, phases_covered(paradigm.design, coverage, false));
-  summarizer.add(tally);
+  Summarizer summarizer = summarizer_for(paradigm.design, coverage, false);
+  summarizer.add(rehearsed_tally(paradigm));
   if (data) compare(summarizer.finish(""), data->summary);
 }
 
