@@ -1,5 +1,6 @@
 #include "analysis/effects.hpp"
 
+#include <cmath>
 #include <map>
 
 namespace relata {
@@ -98,6 +99,13 @@ Terms asymmetry(Pairs pairs) {
 }
 
 }  // namespace
+
+double Contrast::of(std::span<const double> accuracy) const {
+  constexpr double rounding = 1e-14;  // Terms that cancel must give 0, and not a tiny effect with a sign.
+  double sum = 0;
+  for (const auto& [pair, weight] : terms) sum += weight * accuracy[pair];
+  return std::abs(sum) < rounding ? 0 : sum;
+}
 
 std::vector<Contrast> contrasts_for(Pairs pairs) {
   const auto in = [&](Scope scope) { return where(pairs, [&](const PairFacts& pair) { return pair.scope == scope; }); };

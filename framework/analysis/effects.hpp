@@ -48,11 +48,7 @@ struct Contrast {
     double weight;
   };
 
-  [[nodiscard]] double of(std::span<const double> accuracy) const {
-    double sum = 0;
-    for (const auto& [pair, weight] : terms) sum += weight * accuracy[pair];
-    return sum;
-  }
+  [[nodiscard]] double of(std::span<const double> accuracy) const;
 
   Effect effect;
   std::vector<Term> terms;

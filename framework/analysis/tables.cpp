@@ -13,11 +13,11 @@ namespace {
 
 Value distance_of(const std::optional<Ranks>& ranks) { return ranks ? Value(ranks->distance()) : Value(); }
 
-Value label(const std::string& text) { return text.empty() ? Value() : Value(text); }
-
 bool is_wanted(const SegmentLabel& segment, const Words& phases) {
   return phases.empty() || index_of(phases, segment.phase);
 }
+
+}  // namespace
 
 void note_pooling(Table& table, Summaries summaries) {
   const auto pooled = std::ranges::find_if(summaries, [](const Summary& summary) { return summary.phases.size() > 1; });
@@ -25,8 +25,6 @@ void note_pooling(Table& table, Summaries summaries) {
   table.notes.push_back(fmt::format(
       "This pools the phases {}. Pooling training with testing can fake a memorization effect.", join(pooled->phases)));
 }
-
-}  // namespace
 
 Table pair_table(Summaries summaries) {
   Table table{
@@ -90,8 +88,8 @@ Table block_table(Summaries summaries, const Words& phases) {
     for (const auto& [segment, blocks] : summary.learning) {
       if (!is_wanted(segment, phases)) continue;
       for (const auto& [block, accuracy] : blocks) {
-        table.rows.push_back({summary.agent, label(segment.list), label(segment.session), label(segment.phase), block,
-                              accuracy.mean, accuracy.sem, accuracy.n});
+        table.rows.push_back({summary.agent, text_or_nothing(segment.list), text_or_nothing(segment.session),
+                              text_or_nothing(segment.phase), block, accuracy.mean, accuracy.sem, accuracy.n});
       }
     }
   }
@@ -146,7 +144,7 @@ Table overview_table(Summaries summaries, const Summary* data) {
       comparison = compare(summary, *data);
       row.insert(row.end(), {comparison.rmse(), comparison.chi2()});
     }
-    row.push_back(label(summary.parameters));
+    row.push_back(text_or_nothing(summary.parameters));
   }
   table.drop_empty({"parameters"});
   table.notes.emplace_back("accuracy weights pairs equally, and then subjects.");

@@ -12,6 +12,11 @@ namespace relata {
 
 using Summaries = std::span<const Summary>;
 
+inline Value text_or_nothing(const std::string& text) { return text.empty() ? Value() : Value(text); }
+
+// Warns if any of them covers several phases.
+void note_pooling(Table& table, Summaries summaries);
+
 Table pair_table(Summaries summaries);
 Table distance_table(Summaries summaries);
 Table curve_table(const Curve& curve);

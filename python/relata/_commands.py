@@ -47,7 +47,7 @@ def describe(name: AgentSpec | Document | Stored, *, db: File | None = None, thr
 def analyze(
     source: Data | None = None,
     *,
-    by: Literal["pair", "distance", "block", "effect", "criterion", "margin"] | None = None,
+    by: Literal["pair", "distance", "block", "effect", "subject", "criterion", "margin"] | None = None,
     phase: Names | None = None,
     compare: Data | None = None,
     data_phase: Names | None = None,

@@ -56,6 +56,31 @@ TEST_CASE("analyses agree with plain SQL on the trials") {
         {{"effect", "transfer"}}, "value");
 }
 
+TEST_CASE("each subject's effects agree with plain SQL, for a run, an import and a sweep") {
+  const Workspace here;
+  here.run("run ti7-macaque --agent conjunctive --subjects 4");
+  const Table plain = here.query(R"(
+    WITH t AS (SELECT *, abs(unicode(left_item) - unicode(right_item)) AS distance FROM trials WHERE phase = 'test')
+    SELECT avg(iif(distance = 1, correct, NULL)) - avg(iif(distance = 2, correct, NULL)) AS x FROM t WHERE subject = 3)");
+  here.run("export --out trials.csv");
+  here.run("import trials.csv --as lab");
+  here.write("study.yaml", "{paradigm: ti7-macaque, agents: conjunctive, grid: {beta: [1, 5]}, subjects: 4}");
+  here.run("sweep study.yaml");
+  for (const auto& [source, agent] : {std::pair{"1", "conjunctive"}, {"lab", "lab"}, {"3", "conjunctive:beta=1"}}) {
+    const Table table = here.run(fmt::format("analyze {} --by subject --phase test", source));
+    CHECK(cell(table, {{"agent", agent}, {"subject", "3"}}, "memorization") == near(cell(plain, {}, "x"), 1e-12));
+  }
+  CHECK_MENTIONS(here.refusal("analyze jensen2015-macaque --by subject"), "needs a run or imported data");
+}
+
+TEST_CASE("equal accuracies give effects of exactly 0") {
+  const Workspace here;
+  const Table effects = here.run("theory --alpha 0 --items 9 --beta 0 --by effect");
+  for (const char* effect : {"distance", "terminal", "memorization", "asymmetry"}) {
+    CHECK(cell(effects, {{"effect", effect}}, "value") == 0);
+  }
+}
+
 TEST_CASE("rmse and chi2 follow their definitions") {
   const Workspace here;
   here.run("run ti7-macaque --agent ridge");

@@ -1,3 +1,4 @@
+#include "analysis/subject_tables.hpp"
 #include "analysis/tables.hpp"
 #include "cli/run_view.hpp"
 #include "cli/sweep_view.hpp"
@@ -12,6 +13,7 @@ const std::map<std::string, std::string> needs{
     {"distance", "trials on items that have an order; a cycle has no distance"},
     {"block", "trials in numbered blocks"},
     {"effect", "trials"},
+    {"subject", "a run or imported data, named as a whole"},
     {"criterion", "a phase with a criterion"},
     {"margin", "a phase with 'probe: true'"}};
 
@@ -37,7 +39,7 @@ void show(Call& call, const Table& table) {
 }
 
 void analyze_data(Call& call, const std::string& by, const Words& phases) {
-  if (by == "margin") refuse_empty(call);
+  if (by == "margin" || by == "subject") refuse_empty(call);
   const auto data = data_to_compare(call, "compare");
   const Data named = call.data(call.text("source"), {phases});
   std::vector groups = named.conditions;
@@ -50,26 +52,30 @@ void analyze_run(Call& call, const std::string& by, const Words& phases) {
   const Run run = find_results(call, call.optional("source"));
   const auto data = by == "effect" ? data_to_compare(call, "compare", &run) : std::nullopt;
   const Coverage coverage = coverage_for(call, data);
-  if (!is_sweep(run)) {
-    return show(call, by == "margin" ? margin_table(summarize_probes(database, run), phases)
-                                     : table_of(by, summarize_run(database, run, coverage), phases, data));
-  }
-
   CohortSummarizer summarizer(database, run, coverage);
-  const auto table = tabulate_cells(database, run, [&](std::span<const Cohort> cells) {
-    if (by == "margin") return margin_table(summarize_probes(database, cells), phases);
+  const auto tabulate = [&](std::span<const Cohort> cohorts) {
+    if (by == "margin") return margin_table(summarize_probes(database, cohorts), phases);
+    if (by == "subject") return subject_table(database, run, cohorts, coverage);
+    if (run.is_import()) return table_of(by, summarize_run(database, run, coverage), phases, data);
     std::vector<Summary> groups;
-    for (const auto& cell : cells) groups.push_back(summarizer.summarize(cell));
+    for (const auto& cohort : cohorts) groups.push_back(summarizer.summarize(cohort));
     return table_of(by, groups, phases, data);
-  });
+  };
+  if (!is_sweep(run)) return show(call, tabulate(read_cohorts(database, run.id)));
+
+  const auto table = tabulate_cells(database, run, tabulate);
   if (!table) refuse_empty(call);
   call.console.long_result(*table);
 }
 
 void analyze(Call& call) {
+  const std::string by = call.text("by");
   const auto source = call.optional("source");
   const bool is_named = source && !parse_integer(*source);
-  (is_named ? analyze_data : analyze_run)(call, call.text("by"), call.comma_separated("phase"));
+  // A curve, and one condition of imported data, exist only as a summary.
+  const bool reads_subjects =
+      by == "subject" && is_named && !Path(*source).has_parent_path() && !index_of(shipped_curves(), *source);
+  (is_named && !reads_subjects ? analyze_data : analyze_run)(call, by, call.comma_separated("phase"));
 }
 
 const Registration registration({
@@ -81,7 +87,7 @@ const Registration registration({
                   .value = "RUN|DATA",
                   .help = "a run's number or a data set; the latest run if not given"}},
     .options = {{.name = "by",
-                 .value = "pair|distance|block|effect|criterion|margin",
+                 .value = "pair|distance|block|effect|subject|criterion|margin",
                  .help = "what each row is",
                  .initial = "pair"},
                 phase_option(),

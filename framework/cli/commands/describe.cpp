@@ -1,11 +1,8 @@
-#include <set>
-
+#include "analysis/subject_tables.hpp"
 #include "analysis/tables.hpp"
 #include "cli/call.hpp"
 #include "paradigm/description.hpp"
 #include "paradigm/reader.hpp"
-#include "store/designs.hpp"
-#include "store/subject_reader.hpp"
 #include "study/cell_tables.hpp"
 #include "support/error.hpp"
 
@@ -42,30 +39,6 @@ void describe_curve(Call& call, const Curve& curve) {
   call.console.prose(fmt::format("{}\n\nSource:   {}\nProtocol: {}\nParadigm: {}\nUnit:     {}", curve.about,
                                  curve.citation, curve.protocol, curve.paradigm, curve.unit));
   call.console.result(curve_table(curve));
-}
-
-Table import_table(const Database& database, const Run& run) {
-  const Cohort cohort = read_cohorts(database, run.id).at(0);
-  const Design design = read_design(database, cohort.design).design;
-  std::map<std::pair<std::string, int>, std::pair<int, Score>> groups;
-  read_subjects(database, cohort.id, {}, [&](const Subject& subject) {
-    std::set<int> phases;
-    for (const auto& segment : subject.tally) {
-      const int phase = design.segments[segment.segment].phase;
-      auto& [subjects, score] = groups[{subject.condition, phase}];
-      subjects += phases.insert(phase).second ? 1 : 0;
-      for (const auto& pair : segment.pairs) score += pair.score;
-      for (const auto& distance : segment.distances) score += distance.score;
-    }
-  });
-  Table table{.columns = {"condition", "phase", "subjects", "scored", "accuracy"}};
-  const auto label = [](const std::string& text) { return text.empty() ? Value() : Value(text); };
-  for (const auto& [group, counts] : groups) {
-    table.rows.push_back({label(group.first), label(design.phases[group.second].name), counts.first,
-                          run.has_trials ? Value(counts.second.trials) : Value(), counts.second.accuracy()});
-  }
-  table.drop_empty({"condition", "phase", "scored"});
-  return table;
 }
 
 void describe_run(Call& call, const Run& run) {
