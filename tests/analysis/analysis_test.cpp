@@ -74,10 +74,13 @@ TEST_CASE("each subject's effects agree with plain SQL, for a run, an import and
 }
 
 TEST_CASE("equal accuracies give effects of exactly 0") {
-  const Workspace here;
-  const Table effects = here.run("theory --alpha 0 --items 9 --beta 0 --by effect");
-  for (const char* effect : {"distance", "terminal", "memorization", "asymmetry"}) {
-    CHECK(cell(effects, {{"effect", effect}}, "value") == 0);
+  const int items = GENERATE(6, 7, 11);
+  std::vector<PairFacts> pairs;
+  for (int better = 0; better < items; ++better) {
+    for (int worse = better + 1; worse < items; ++worse) pairs.push_back({Ranks{better, worse, items}});
+  }
+  for (const auto& contrast : contrasts_for(pairs)) {
+    if (contrast.effect <= Effect::asymmetry) CHECK(contrast.of(std::vector(pairs.size(), 0.7)) == 0);
   }
 }
 
