@@ -1,5 +1,6 @@
 // Fig. 1: what monkeys and people do.
 #include "analysis/sources.hpp"
+#include "paper/panels.hpp"
 #include "paper/section.hpp"
 #include "report/behaviour_figures.hpp"
 
@@ -8,11 +9,11 @@ namespace relata::paper {
 Section figure_1(Lab& /*lab*/) {
   Section section{.title = "Behaviour on transitive inference"};
   const std::array macaques{summarize_curve(load_curve("jensen2015-macaque"))};
-  Figure pairs = pair_figure(macaques, nullptr);
+  Figure pairs = pair_figures(macaques, nullptr).front();
   pairs.title = "Macaques' accuracy by pair";
   pairs.caption = "Published means and standard errors of Jensen et al. (2015), doi:10.1371/journal.pcbi.1004523.";
   pairs.series[0].name.clear();
-  pairs.width = 760;
+  pairs.width = pair_panel_width;
   section.add("1d", pairs);
 
   const std::array people{summarize_curve(load_curve("jensen2015-human")),
@@ -20,7 +21,8 @@ Section figure_1(Lab& /*lab*/) {
   Figure distances = distance_figure(people, nullptr);
   distances.title = "People, with and without the memorization effect";
   distances.caption =
-      "Published means of Jensen et al. (2015), and of Ciranka et al. (2022), doi:10.1038/s41562-021-01263-w.";
+      "Published means of Jensen et al. (2015), and of Ciranka et al. (2022), doi:10.1038/s41562-021-01263-w. The "
+      "first are averaged from pairs, and so have no standard errors.";
   distances.series[0].name = "without (Jensen et al.)";
   distances.series[1].name = "with (Ciranka et al.)";
   section.add("1e", distances);

@@ -40,7 +40,7 @@ Figure coefficient_panel(const Table& table, const std::string& column, const st
   return line_panel({.title = name,
                      .caption = "Closed form.",
                      .x = {.label = "c (a larger c is a weaker penalty)", .log = true},
-                     .y = {.label = name, .range = Interval{-0.02, 1.02}}},
+                     .y = {.label = name}},
                     table, {"c", column, "alpha", "α = {}"});
 }
 
@@ -52,7 +52,7 @@ Section figure_2(Lab& lab) {
   section.add("2d", line_panel({.title = "Ranks of an additive learner",
                                 .caption = "Simulated: the agent 'additive', trained on adjacent pairs to convergence.",
                                 .x = item_axis(list_length),
-                                .y = {.label = "Rank", .range = Interval{-3.4, 3.4}, .guides = {0}}},
+                                .y = {.label = "Rank", .guides = {0}}},
                                ranks, {.x = "position", .y = "rank", .style = dots}));
   section.claims = {{"2d", "An additive learner spaces the items evenly", "largest gap from 3, 2, ..., -3",
                      gap_in("rank", ranks, ranks_by_item({})), below(exact)},
@@ -94,7 +94,7 @@ Section figure_4(Lab& lab) {
   section.add("4d", line_panel({.title = "Emergent rank over α",
                                 .caption = "Closed form, at minimum norm.",
                                 .x = item_axis(list_length),
-                                .y = {.label = "Rank", .range = Interval{-3.4, 3.4}, .guides = {0}}},
+                                .y = {.label = "Rank", .guides = {0}}},
                                ranks, {"position", "rank", "alpha", "α = {}", dots}));
   section.add("4e", line_panel({.title = "Emergent rank over list length",
                                 .caption = "Closed form, at minimum norm and α = 0.1.",
@@ -103,7 +103,7 @@ Section figure_4(Lab& lab) {
                                lengths, {"position", "rank", "items", "{} items", dots}));
   section.add("4f", pair_panel({.title = "Margins of all pairs",
                                 .caption = "Closed form, at minimum norm. Every trained pair has the margin 1.",
-                                .y = {.label = "Margin", .range = Interval{0, 6.3}}},
+                                .y = {.label = "Margin", .guides = {0}}},
                                margins, {.y = "margin", .group = "alpha", .legend = "α = {}"}));
 
   const Numbers memorizer = test_margins(lab.once({conjunctive(1)}, measured_margins));
@@ -157,7 +157,7 @@ Section figure_5(Lab& lab) {
   }
   section.add("5d", pair_panel({.title = "Margins over c",
                                 .caption = "Closed form, at α = 0.1.",
-                                .y = {.label = "Margin", .range = Interval{-0.1, 3.2}}},
+                                .y = {.label = "Margin", .guides = {0}}},
                                margins, {.y = "margin", .group = "c", .legend = "c = {}"}));
 
   const Table penalised = lab.once({ridge(0.1, 1)}, measured_margins);
@@ -198,7 +198,7 @@ Section figure_6(Lab& lab) {
   section.add("6b", line_panel({.title = "Learning transverse patterning",
                                 .caption = "Closed form. Every trained pair has the same margin.",
                                 .x = {.label = "Time"},
-                                .y = {.label = "Margin", .range = Interval{-0.03, 1.03}}},
+                                .y = {.label = "Margin"}},
                                margins, {"time", "margin", "alpha", "α = {}"}));
 
   Table halftimes;

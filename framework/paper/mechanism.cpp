@@ -26,32 +26,34 @@ double largest_relative_gap(Numbers ours, const Numbers& theirs) {
   return largest_gap(ours, Numbers(theirs.size(), 1));
 }
 
-void add_weights_and_responses(Section& section, const std::string& panel, const std::string& name,
-                               const std::string& caption, const ReluNetwork& network) {
+// The weights from the left item, a blank column, and those from the right item.
+Figure weight_panel(Figure figure, const ReluNetwork& network) {
   const Words items = lettered_items(list_length);
-  Figure weights{.title = "Weights of the " + name,
-                 .caption = caption,
-                 .x = {.label = "From the left item                           From the right item"},
-                 .y = {.label = "Unit", .range = Interval{static_cast<double>(network.units.size()) - 0.5, -0.5}},
-                 .data = weights_by_unit(network, items),
-                 .height = 140 + 38 * static_cast<int>(network.units.size())};
   HeatMap map{.label = "Weight", .diverging = true};
   for (const Unit& unit : network.units) {
-    weights.y.ticks.push_back({static_cast<double>(map.cells.size()), unit.name});
     Numbers& cells = map.cells.emplace_back(unit.from_left);
     cells.push_back(missing);
     cells.insert(cells.end(), unit.from_right.begin(), unit.from_right.end());
   }
-  weights.heat_map = map;
+  figure.heat_map = map;
+  figure.x = {.label = "Item", .range = Interval{-0.5, 2 * list_length + 0.5}};
   for (const double first : {0, list_length + 1}) {
-    for (int item = 0; item < list_length; ++item) weights.x.ticks.push_back({first + item, items[item]});
+    figure.headings.push_back({first + (list_length - 1) / 2.0, first == 0 ? "on the left" : "on the right"});
+    for (int item = 0; item < list_length; ++item) figure.x.ticks.push_back({first + item, items[item]});
   }
-  section.add(panel + "-weights", weights);
+  figure.y = rows_named(names_of(network.units), "Unit");
+  figure.data = weights_by_unit(network, items);
+  figure.width = 400;
+  figure.height = 40 + 36 * static_cast<int>(network.units.size());
+  return figure;
+}
 
+Figure response_panel(const std::string& title, const ReluNetwork& network) {
+  const Words items = lettered_items(list_length);
   Table responses = responses_by_unit(network, all_pairs(list_length));
   for (const Ranks& pair : all_pairs(list_length))
     responses.rows.push_back({"sum", items[pair.better] + items[pair.worse], network.margin(pair.better, pair.worse)});
-  Figure figure = pair_panel({.title = "Responses of the " + name,
+  Figure figure = pair_panel({.title = title,
                               .caption = "What each unit adds to the margin when the better item is on the left.",
                               .y = {.label = "Response", .guides = {0}}},
                              responses, {.y = "response", .group = "unit"});
@@ -61,10 +63,13 @@ void add_weights_and_responses(Section& section, const std::string& panel, const
     series.colour = std::isdigit(series.name[1]) != 0 ? series.name[1] - '1' : 0;
   }
   put_last_beneath(figure);
-  const Numbers all = numbers_in(responses, "response");
-  figure.y.range = Interval{least(all) - 0.2, greatest(all) + 0.2};
-  figure.height = 400;
-  section.add(panel + "-responses", figure);
+  return figure;
+}
+
+void add_weights_and_responses(Section& section, const std::string& panel, const std::string& name,
+                               const std::string& caption, const ReluNetwork& network) {
+  section.add(panel + "-weights", weight_panel({.title = "Weights of the " + name, .caption = caption}, network));
+  section.add(panel + "-responses", response_panel("Responses of the " + name, network));
 }
 
 // The networks divide their one-hot input by sqrt(2).
@@ -96,43 +101,31 @@ void add_norms(Section& section, Lab& lab) {
     under_rank.push_back(trained("value") / rank);
     progress((items - 4.0) / (lab.sizes.longest_list - 4));
   }
-  section.add("8f",
-              line_panel({.title = "Norms over list length",
-                          .caption = "For plain one-hot inputs. The very rich network is simulated.",
-                          .x = {.label = "Items", .range = Interval{4.5, lab.sizes.longest_list + 0.5}},
-                          .y = {.label = "Sum of squared weights",
-                                .range = Interval{0, 1.05 * greatest(numbers_in(rows_where(norms, "network", "rank"),
-                                                                                "squared_norm"))}}},
-                         norms, {"items", "squared_norm", "network", "{}", Series::Style::line_and_markers}));
-  section.claims.insert(section.claims.end(),
-                        {{"8f", "Training finds smaller weights than a ranking needs",
-                          "very rich norm over the rank network's, at most", greatest(under_rank), below(1)},
-                         {"8f", "The hand-built network needs smaller ones still",
-                          "very rich norm over the hand-built network's, at least", least(over_hand_built), above(1)}});
+  section.add("8f", line_panel({.title = "Norms over list length",
+                                .caption = "For plain one-hot inputs. The very rich network is simulated.",
+                                .x = {.label = "Items", .counts = true},
+                                .y = {.label = "Sum of squared weights", .guides = {0}}},
+                               norms, {"items", "squared_norm", "network", "{}", Series::Style::line_and_markers}));
+  section.claim({{"8f", "Training finds smaller weights than a ranking needs",
+                  "very rich norm over the rank network's, at most", greatest(under_rank), below(1)},
+                 {"8f", "The hand-built network needs smaller ones still",
+                  "very rich norm over the hand-built network's, at least", least(over_hand_built), above(1)}});
   if (!comparable(lab)) return;
-  const Table trained = rows_where(norms, "network", "very rich");
+  const Table trained = rows_where(norms, "network", very_rich.name);
   const auto at = [&](int items) { return look_up(trained, "items", items, "squared_norm"); };
-  section.claims.push_back(
-      {"8f", "The norms are the authors' 10.8, 16.6, 17.1 and 25.3", "largest relative gap, at 5, 7, 9 and 15 items",
-       largest_relative_gap({at(5), at(7), at(9), at(15)}, {10.8, 16.6, 17.1, 25.3}), below(0.05)});
+  section.claim(
+      {{"8f", "The norms are the authors' 10.8, 16.6, 17.1 and 25.3", "largest relative gap, at 5, 7, 9 and 15 items",
+        largest_relative_gap({at(5), at(7), at(9), at(15)}, {10.8, 16.6, 17.1, 25.3}), below(0.05)}});
 }
 
-}  // namespace
-
-Section figure_8(Lab& lab) {
-  Section section{.title = "The very rich network collapses to a few local units"};
-  section.add("8a", sweep_panel(lab, "squared_norm", "Weight norm over scale",
-                                {.label = "Sum of squared weights",
-                                 .range = Interval{10, 2e5},
-                                 .log = true,
-                                 .ticks = {{10, "10"}, {1e2, "10²"}, {1e3, "10³"}, {1e4, "10⁴"}, {1e5, "10⁵"}}}));
-
+// Returns what it found in each very rich network.
+std::vector<Collapse> add_clusters(Section& section, Lab& lab) {
   Table inertia;
   stack(inertia, {{"network", lazy.name}},
         lab.mean_over_seeds({lab.network(lazy.decades)}, [](const Specimen& specimen) {
           return inertia_by_clusters(cluster_units(specimen.unit_weights(), most_clusters_per_sign));
         }));
-  const auto seeds = lab.each_seed({lab.network(very_rich.decades)}, [](const Specimen& specimen) {
+  auto seeds = lab.each_seed({lab.network(very_rich.decades)}, [](const Specimen& specimen) {
     const auto clusterings = cluster_units(specimen.unit_weights(), most_clusters_per_sign);
     const ReluNetwork six = for_plain_inputs(clusterings[2].merged);
     return Collapse{inertia_by_clusters(clusterings), six,
@@ -142,52 +135,72 @@ Section figure_8(Lab& lab) {
   stack(inertia, {{"network", very_rich.name}}, mean_of(seeds, &Collapse::inertia));
   Figure clusters = line_panel({.title = "Inertia over clusters",
                                 .caption = "Simulated. k-means on the hidden units' directions, for each readout sign.",
-                                .x = {.label = "Clusters", .range = Interval{1, 21}},
-                                .y = {.label = "Inertia", .range = Interval{-0.03, 1.03}}},
+                                .x = {.label = "Clusters", .counts = true},
+                                .y = {.label = "Inertia"}},
                                inertia, {"clusters", "inertia", "network", "{}", Series::Style::line_and_markers});
-  for (int count = 2; count <= 2 * most_clusters_per_sign; count += 2)
-    clusters.x.ticks.push_back({1.0 * count, std::to_string(count)});
-  clusters.series.back().colour = 2;
+  clusters.series.back().colour = 2;  // as in Fig. 7
   section.add("8b", clusters);
 
+  const auto inertia_of = [&](const Regime& regime, int count) {
+    return look_up(rows_where(inertia, "network", regime.name), "clusters", count, "inertia");
+  };
+  section.claim(
+      {{"8b", "The very rich network collapses to six units", "inertia at 6 clusters; the authors found 0.003",
+        inertia_of(very_rich, 6), below(0.01)},
+       {"8b", "Four are too few", "inertia at 4 clusters", inertia_of(very_rich, 4), above(0.05)},
+       {"8b", "The lazy network has no clusters", "inertia at 6 clusters", inertia_of(lazy, 6), within(0.03, 0.91)}});
+  return seeds;
+}
+
+void add_six_units(Section& section, const std::vector<Collapse>& seeds) {
   if (!seeds.empty()) {
     add_weights_and_responses(section, "8c", "six-unit network",
                               "Simulated: the first very rich network, with each cluster merged into one unit.",
                               seeds[0].six_units);
   }
+  Numbers gaps(seeds.size());
+  std::ranges::transform(seeds, gaps.begin(), &Collapse::gap);
+  section.claim({{"8c", "Those six units behave as the whole network does",
+                  "largest gap in margin, over pairs and seeds", greatest(gaps), below(0.05)}});
+}
+
+void add_built_networks(Section& section) {
   const ReluNetwork hand_built = hand_built_network(list_length);
   const ReluNetwork rank = rank_network(list_length);
   const std::string twins = "A unit's twin has the sides swapped and a negative readout.";
   add_weights_and_responses(section, "8d", "hand-built network", twins, hand_built);
   add_weights_and_responses(section, "8e", "rank network", twins, rank);
 
-  const auto inertia_of = [&](const Regime& regime, int count) {
-    return look_up(rows_where(inertia, "network", regime.name), "clusters", count, "inertia");
-  };
-  Numbers gaps(seeds.size());
-  std::ranges::transform(seeds, gaps.begin(), &Collapse::gap);
-  Numbers premises = numbers_in(margins_by_pair(behaviour_of(hand_built)), "margin");
+  const Table margins = margins_by_pair(behaviour_of(hand_built));
+  Numbers premises = numbers_in(margins, "margin");
   premises.resize(list_length - 1);
-  section.claims = {
-      {"8a", "Small initial weights end as small weights", "norm of the very rich network, over the lazy one's",
-       swept(lab, "squared_norm", very_rich) / swept(lab, "squared_norm", lazy), below(0.01)},
-      {"8b", "The very rich network collapses to six units", "inertia at 6 clusters; the authors found 0.003",
-       inertia_of(very_rich, 6), below(0.01)},
-      {"8b", "Four are too few", "inertia at 4 clusters", inertia_of(very_rich, 4), above(0.05)},
-      {"8b", "The lazy network has no clusters", "inertia at 6 clusters", inertia_of(lazy, 6), within(0.03, 0.91)},
-      {"8c", "Those six units behave as the whole network does", "largest gap in margin, over pairs and seeds",
-       greatest(gaps), below(0.05)},
-      {"8d", "The hand-built network fits every premise", "largest gap from a margin of 1",
-       largest_gap(premises, Numbers(premises.size(), 1)), below(1e-9)},
-      {"8d", "Yet it does not infer the order", "least test margin",
-       least(test_margins(margins_by_pair(behaviour_of(hand_built)))), below(1e-9)},
-      {"8e", "The rank network does", "least test margin", least(test_margins(margins_by_pair(behaviour_of(rank)))),
-       above(0)}};
-  if (comparable(lab)) {
-    const Beside norms = beside_published(lab.scale_sweep(), "squared_norm");
-    section.claims.push_back({"8a", "The norms are the authors'", "largest relative gap, from the scale 1e-3 down",
-                              largest_relative_gap(norms.ours, norms.theirs), below(0.05)});
-  }
+  section.claim(
+      {{"8d", "The hand-built network fits every premise", "largest gap from a margin of 1",
+        largest_gap(premises, Numbers(premises.size(), 1)), below(1e-9)},
+       {"8d", "Yet it does not infer the order", "least test margin", least(test_margins(margins)), below(1e-9)},
+       {"8e", "The rank network does", "least test margin", least(test_margins(margins_by_pair(behaviour_of(rank)))),
+        above(0)}});
+}
+
+void add_scale_sweep(Section& section, Lab& lab) {
+  section.add("8a", sweep_panel(lab, "squared_norm", "Weight norm over scale",
+                                {.label = "Sum of squared weights", .log = true}));
+  section.claim(
+      {{"8a", "Small initial weights end as small weights", "norm of the very rich network, over the lazy one's",
+        swept(lab, "squared_norm", very_rich) / swept(lab, "squared_norm", lazy), below(0.01)}});
+  if (!comparable(lab)) return;
+  const Beside norms = beside_published(lab.scale_sweep(), "squared_norm");
+  section.claim({{"8a", "The norms are the authors'", "largest relative gap, from the scale 1e-3 down",
+                  largest_relative_gap(norms.ours, norms.theirs), below(0.05)}});
+}
+
+}  // namespace
+
+Section figure_8(Lab& lab) {
+  Section section{.title = "The very rich network collapses to a few local units"};
+  add_scale_sweep(section, lab);
+  add_six_units(section, add_clusters(section, lab));
+  add_built_networks(section);
   add_norms(section, lab);
   return section;
 }

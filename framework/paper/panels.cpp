@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "paper/lab.hpp"
-#include "report/pair_axis.hpp"
+#include "report/pair_plots.hpp"
 #include "theory/predictions.hpp"
 
 namespace relata::paper {
@@ -93,17 +93,19 @@ Figure line_panel(Figure figure, const Table& table, const Plot& plot) {
 }
 
 Figure pair_panel(Figure figure, const Table& table, const Plot& plot) {
-  figure.data = table;
   const auto pairs = theory::all_pairs(list_length);
+  std::vector<PairSeries> all_series;
   for (const auto& [name, rows] : groups_of(table, plot)) {
-    std::vector<PairValue> values;
+    PairSeries series{.name = name, .colour = static_cast<int>(all_series.size())};
     for (std::size_t row = 0; row < pairs.size(); ++row)
-      values.push_back({rows.at(row, "pair").exact(), pairs[row], estimate_at(rows, row, plot.y)});
-    const PairAxis axis(values);
-    figure.x = axis.axis();
-    figure.series.push_back(axis.series(name, values, static_cast<int>(figure.series.size())));
+      series.pairs.push_back({rows.at(row, "pair").exact(), pairs[row], estimate_at(rows, row, plot.y)});
+    all_series.push_back(std::move(series));
   }
-  figure.width = 760;
+  const Figure plotted = pair_plot(all_series, 0);
+  figure.x = plotted.x;
+  figure.series = plotted.series;
+  figure.data = table;
+  figure.width = pair_panel_width;
   return figure;
 }
 

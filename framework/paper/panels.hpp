@@ -7,6 +7,8 @@ namespace relata::paper {
 
 using Numbers = std::vector<double>;
 
+inline constexpr int pair_panel_width = 680;
+
 Table rows_where(const Table& table, const std::string& column, const Value& value);
 Numbers numbers_in(const Table& table, const std::string& column);
 // From the row with that key, or missing.

@@ -61,16 +61,17 @@ Figure matrix_panel(const Table& trials, int width) {
   constexpr std::size_t count = 9;
   Figure figure{.title = "Similarity of trials, " + units(width),
                 .caption = "Simulated: one untrained network. A trial is named by its left item, then its right.",
-                .x = {.label = "Trial"},
-                .y = {.label = "Trial", .range = Interval{count - 0.5, -0.5}},
                 .data = trials,
-                .width = 480};
+                .width = 300,
+                .height = 300};
   HeatMap map{.cells = {count, Numbers(count)}, .label = "Similarity", .range = Interval{0, 1}};
+  Words names;
   for (std::size_t row = 0; row < trials.rows.size(); ++row) {
     map.cells[row / count][row % count] = trials.at(row, "similarity").number();
-    if (row < count) figure.x.ticks.push_back({static_cast<double>(row), trials.at(row, "other_trial").exact()});
+    if (row < count) names.push_back(trials.at(row, "other_trial").exact());
   }
-  figure.y.ticks = figure.x.ticks;
+  figure.x = columns_named(names, "Trial");
+  figure.y = rows_named(names, "Trial");
   figure.heat_map = map;
   return figure;
 }
@@ -83,9 +84,11 @@ Section figure_3(Lab& lab) {
   const int widest = lab.sizes.width;
   std::map<int, Layers> layers;
   Table alphas;
+  std::vector<Tick> widths;
   for (const int width : {100, 1000, widest / 5, widest}) {
     if (layers.contains(width)) continue;
     layers[width] = layers_of(lab, width);
+    widths.push_back({1.0 * width, std::to_string(width)});
     theory::stack(alphas, {{"width", width}}, rows_where(layers[width].measures, "measure", "alpha"));
   }
 
@@ -104,7 +107,7 @@ Section figure_3(Lab& lab) {
       "3e",
       line_panel({.title = "Conjunctivity factor over width",
                   .caption = "Simulated. The dotted line marks an infinitely wide layer.",
-                  .x = {.label = "Units", .range = Interval{50, 1.6 * widest}, .log = true},
+                  .x = {.label = "Units", .log = true, .ticks = widths},
                   .y = {.label = "Conjunctivity factor α", .range = Interval{0.12, 0.18}, .guides = {limit.alpha()}}},
                  alphas, {.x = "width", .y = "value", .style = Series::Style::line_and_markers}));
 

@@ -40,13 +40,12 @@ Section figure_7(Lab& lab) {
   section.add("7b", line_panel({.title = "Error of the tangent-kernel prediction",
                                 .caption = "Simulated. Each network is set beside its own initial tangent kernel.",
                                 .x = {.label = "Step"},
-                                .y = {.label = "Mean squared error of the margins",
-                                      .range = Interval{-0.05, 1.1 * greatest(numbers_in(errors, "error"))}}},
+                                .y = {.label = "Mean squared error of the margins"}},
                                errors, {"step", "error", "network"}));
   section.add("7c",
               sweep_panel(lab, "test_margin", "Test margin over scale", {.label = "Mean margin on untrained pairs"}));
   section.add("7d", sweep_panel(lab, "test_accuracy", "Test accuracy over scale",
-                                {.label = "Untrained pairs with the right sign", .range = Interval{0.74, 1.02}}));
+                                {.label = "Share of untrained pairs with the right sign"}));
   Figure pairs = pair_panel({.title = "Margins at three scales",
                              .caption = "Simulated, at the scales 1, 1e-3 and 1e-16. The prediction is the closed form "
                                         "at the α of a wide ReLU layer.",
@@ -84,14 +83,14 @@ Section figure_7(Lab& lab) {
     const Beside beside = beside_published(lab.scale_sweep(), measure);
     return largest_gap(beside.ours, beside.theirs);
   };
-  section.claims.push_back(
-      {"7c", "Test margins are the authors'", "largest gap, over 17 scales", sweep_gap("test_margin"), below(0.05)});
-  section.claims.push_back({"7d", "Test accuracies are the authors'", "largest gap, over 17 scales",
-                            sweep_gap("test_accuracy"), below(0.05)});
+  section.claim(
+      {{"7c", "Test margins are the authors'", "largest gap, over 17 scales", sweep_gap("test_margin"), below(0.05)},
+       {"7d", "Test accuracies are the authors'", "largest gap, over 17 scales", sweep_gap("test_accuracy"),
+        below(0.05)}});
   for (const Regime& regime : {lazy, rich, very_rich}) {
-    section.claims.push_back({"7e", fmt::format("The {} network's margins are the authors'", regime.name),
-                              "largest gap, over the larger of 0.05 and three of their SDs",
-                              gap_from_published(of(margins, regime), regime), below(1)});
+    section.claim({{"7e", fmt::format("The {} network's margins are the authors'", regime.name),
+                    "largest gap, over the larger of 0.05 and three of their SDs",
+                    gap_from_published(of(margins, regime), regime), below(1)}});
   }
   return section;
 }

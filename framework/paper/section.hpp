@@ -35,6 +35,7 @@ struct Section {
 
   // `panel` is such as "4d" or "8c-weights". It names the files, and leads the title.
   void add(const std::string& panel, Figure figure);
+  void claim(const std::vector<Claim>& more) { claims.insert(claims.end(), more.begin(), more.end()); }
 };
 
 Table claim_table(const std::vector<Claim>& claims);

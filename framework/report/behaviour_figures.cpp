@@ -5,10 +5,14 @@
 #include <algorithm>
 #include <set>
 
-#include "report/pair_axis.hpp"
+#include "report/pair_plots.hpp"
 
 namespace relata {
 namespace {
+
+constexpr std::size_t most_legible = 6;  // groups in one plot of pairs
+constexpr std::size_t most_panels = 24;
+constexpr double pair_room = 0.4;
 
 // The groups, then the data.
 std::vector<Summary> together(Summaries groups, const Summary* data) {
@@ -17,130 +21,88 @@ std::vector<Summary> together(Summaries groups, const Summary* data) {
   return all;
 }
 
-int colour_of(std::size_t index, Summaries groups, int first_colour = 0) {
-  return index < groups.size() ? first_colour + static_cast<int>(index) : black;
+int colour_of(std::size_t index, Summaries groups) { return index < groups.size() ? static_cast<int>(index) : black; }
+
+// A figure is often saved apart from its page, so its axis says which phases the groups cover.
+std::string with_phases(const std::string& label, Summaries groups) {
+  const Words& phases = groups.front().phases;
+  if (phases.empty() || std::ranges::any_of(groups, [&](const Summary& group) { return group.phases != phases; }))
+    return label;
+  const std::string names = groups.front().phases_covered();
+  const bool is_short = phases.size() == 1 || character_count(names) <= 24;
+  return fmt::format("{} ({})", label, is_short ? names : counted(phases.size(), "phase"));
 }
 
-// Spreads `count` series over `room`, so that their error bars do not hide each other.
-double dodge(std::size_t index, std::size_t count, double room) {
-  return room * ((static_cast<double>(index) + 0.5) / static_cast<double>(count) - 0.5);
+PairSeries series_of(const Summary& summary, Estimate PairSummary::*measure, int colour) {
+  PairSeries series{.name = summary.agent, .colour = colour};
+  for (const auto& pair : summary.pairs) series.pairs.push_back({pair.name, pair.facts.ranks, pair.*measure});
+  return series;
 }
 
-// From below chance up to 1, or from 0 if anything lies that low.
-Axis accuracy_axis(const std::vector<Series>& all_series, std::string label = "Accuracy") {
-  double lowest = 0.45;
-  for (const auto& series : all_series) {
-    for (const auto& point : series.points) lowest = std::fmin(lowest, point.y - std::fmax(point.error, 0));
-  }
-  return {.label = std::move(label),
-          .range = Interval{std::max(-0.02, std::floor(lowest * 10) / 10), 1.02},
-          .guides = {0.5}};
+// One of several, two to a row.
+Figure as_panel(Figure figure, const std::string& name, std::size_t index) {
+  figure.name = fmt::format("{}-{}", name, index + 1);
+  if (figure.heat_map) return figure;
+  figure.width = std::min(figure.width, Figure().width);
+  figure.height = 190;
+  return figure;
 }
 
-std::vector<PairValue> values_of(const Summary& summary, Estimate PairSummary::*measure) {
-  std::vector<PairValue> values;
-  for (const auto& pair : summary.pairs) values.push_back({pair.name, pair.facts.ranks, pair.*measure});
-  return values;
-}
+struct PairMeasure {
+  Estimate PairSummary::*value;
+  std::string name;
+  std::string label;
+  bool has_panels;
+};
 
-Figure by_pair(Summaries groups, const Summary* data, Estimate PairSummary::*measure, int first_colour) {
+std::vector<Figure> by_pair(Summaries groups, const Summary* data, const PairMeasure& measure) {
+  if (groups.front().pairs.empty()) return {};
   const auto all = together(groups, data);
-  const PairAxis axis(values_of(groups.front(), measure));
-  Figure figure{.x = axis.axis(), .data = pair_table(all), .width = axis.width()};
-  for (std::size_t index = 0; index < all.size(); ++index) {
-    if (std::ranges::none_of(all[index].pairs, [&](const PairSummary& pair) { return (pair.*measure).n > 0; }))
-      continue;
-    figure.series.push_back(axis.series(all[index].agent, values_of(all[index], measure),
-                                        colour_of(index, groups, first_colour),
-                                        dodge(index, all.size(), all.size() > 2 ? 0.4 : 0)));
-  }
-  figure.y = accuracy_axis(figure.series);
-  return figure;
-}
+  const std::string label = with_phases(measure.label, groups);
+  std::vector<PairSeries> all_series;
+  all_series.reserve(all.size());
+  for (const auto& group : all)
+    all_series.push_back(series_of(group, measure.value, colour_of(all_series.size(), groups)));
 
-}  // namespace
-
-Figure pair_figure(Summaries groups, const Summary* data, int first_colour) {
-  Figure figure = by_pair(groups, data, &PairSummary::accuracy, first_colour);
-  figure.name = "pairs";
-  return figure;
-}
-
-Figure first_showing_figure(Summaries groups, const Summary* data) {
-  Figure figure = by_pair(groups, data, &PairSummary::first, 0);
-  figure.name = "first-showings";
-  figure.y.label = "Accuracy at first showing";
-  return figure;
-}
-
-Figure distance_figure(Summaries groups, const Summary* data) {
-  const auto all = together(groups, data);
-  Figure figure{.name = "distances", .x = {.label = "Distance"}, .data = distance_table(all)};
-  int farthest = 0;
-  for (std::size_t index = 0; index < all.size(); ++index) {
-    Series series{.name = all[index].agent, .colour = colour_of(index, groups)};
-    for (const auto& [distance, accuracy] : all[index].distances) {
-      series.points.push_back({distance + dodge(index, all.size(), 0.15), accuracy.mean, accuracy.sem});
-      farthest = std::max(farthest, distance);
+  std::vector<Figure> figures;
+  if (suits_map(all_series.front().pairs)) {
+    for (std::size_t index = 0; index < all.size(); ++index) {
+      Figure map = pair_map(all_series[index], {.label = label, .range = Interval{0, 1}, .diverging = true});
+      map.data = pair_table({&all[index], 1});
+      figures.push_back(as_panel(std::move(map), measure.name, index));
     }
-    if (!series.points.empty()) figure.series.push_back(std::move(series));
-  }
-  figure.x.range = Interval{0.5, farthest + 0.5};
-  for (int distance = 1; distance <= farthest; distance += 1 + farthest / 16) {
-    figure.x.ticks.push_back({static_cast<double>(distance), std::to_string(distance)});
-  }
-  figure.y = accuracy_axis(figure.series);
-  return figure;
-}
-
-Figure learning_figure(Summaries groups) {
-  // Segments lie end to end, each as long as the slowest group took.
-  using Key = std::tuple<std::string, std::string, std::string>;
-  const auto key_of = [](const SegmentLabel& label) { return Key(label.list, label.session, label.phase); };
-  std::map<Key, std::size_t> lengths;
-  for (const auto& group : groups) {
-    for (const auto& [segment, blocks] : group.learning)
-      lengths[key_of(segment)] = std::max(lengths[key_of(segment)], blocks.size());
+    return figures;
   }
 
-  Figure figure{.name = "learning", .x = {.label = "Block"}, .data = block_table(groups)};
-  Words phases;
-  double end = 0;
+  Figure overlay = pair_plot(all_series, pair_room);
+  overlay.name = measure.name;
+  overlay.y = accuracy_axis(overlay.series, label);
+  overlay.data = pair_table(all);
+  figures.push_back(overlay);
+  if (!measure.has_panels || groups.size() > most_panels) return figures;
   for (std::size_t index = 0; index < groups.size(); ++index) {
-    Series series{.name = groups[index].agent, .style = Series::Style::band, .colour = colour_of(index, groups)};
-    end = 0;
-    for (const auto& [segment, blocks] : groups[index].learning) {
-      if (index == 0 && end > 0 && lengths.size() <= 30) figure.x.guides.push_back(end + 0.5);
-      if (!segment.phase.empty() && !index_of(phases, segment.phase)) phases.push_back(segment.phase);
-      double position = end;
-      for (const auto& [block, accuracy] : blocks) series.points.push_back({++position, accuracy.mean, accuracy.sem});
-      series.points.emplace_back();
-      if (blocks.size() == 1) series.style = Series::Style::line_and_markers;
-      end += static_cast<double>(lengths[key_of(segment)]);
-    }
-    if (!series.points.empty()) figure.series.push_back(std::move(series));
+    std::vector shown{all_series[index]};
+    if (data != nullptr) shown.push_back(all_series.back());
+    Figure panel = pair_plot(shown, pair_room);
+    panel.y = overlay.y;
+    panel.data = pair_table(together(groups.subspan(index, 1), data));
+    figures.push_back(as_panel(std::move(panel), measure.name, index));
   }
-  figure.x.range = Interval{0.5, end + 0.5};
-  figure.y = accuracy_axis(figure.series);
-  if (phases.size() > 1) figure.caption = fmt::format("Phases, in turn: {}. ", join(phases));
-  figure.caption += join(figure.data.notes, " ");
-  return figure;
+  return figures;
 }
 
 Figure effect_figure(Summaries groups, const Summary* data, bool differences) {
-  const auto all = together(groups, data);
-  Figure figure{.name = differences ? "effects" : "levels", .data = effect_table(all)};
   std::set<Effect> effects;
   for (const auto& group : groups) {
     for (const auto& [effect, value] : group.effects) {
-      if ((effect <= Effect::asymmetry) == differences) effects.insert(effect);
+      if (is_difference(effect) == differences) effects.insert(effect);
     }
   }
-  if (effects.empty()) return figure;
+  Words names;
+  for (const Effect effect : effects) names.emplace_back(info(effect).name);
 
-  for (const Effect effect : effects)
-    figure.x.ticks.push_back({static_cast<double>(figure.x.ticks.size()), std::string(info(effect).name)});
-  figure.x.range = Interval{-0.5, static_cast<double>(effects.size()) - 0.5};
+  const auto all = together(groups, data);
+  Figure figure{.name = differences ? "effects" : "levels", .x = columns_named(names), .data = effect_table(all)};
   for (std::size_t index = 0; index < all.size(); ++index) {
     Series series{.name = all[index].agent, .style = Series::Style::markers, .colour = colour_of(index, groups)};
     for (const Effect effect : effects) {
@@ -150,27 +112,101 @@ Figure effect_figure(Summaries groups, const Summary* data, bool differences) {
     }
     figure.series.push_back(std::move(series));
   }
-  figure.y = differences ? Axis{.label = "Difference in accuracy", .guides = {0}} : accuracy_axis(figure.series);
+  figure.y = differences ? Axis{.label = with_phases("Difference in accuracy", groups), .guides = {0}}
+                         : accuracy_axis(figure.series, with_phases("Accuracy", groups));
   return figure;
 }
 
-Figure margin_figure(std::span<const ProbeSummary> probes) {
-  const auto margins_of = [](const ProbeSummary& probe) {
-    std::vector<PairValue> values;
-    for (const auto& pair : probe.pairs) values.push_back({pair.name, pair.ranks, pair.margin});
-    return values;
-  };
-  const PairAxis axis(margins_of(probes.front()));
-  Figure figure{.name = "margins",
-                .x = axis.axis(),
-                .y = {.label = "Margin", .guides = {0}},
-                .data = margin_table(probes),
-                .width = axis.width()};
-  for (std::size_t index = 0; index < probes.size(); ++index) {
-    figure.series.push_back(axis.series(probes[index].agent, margins_of(probes[index]), static_cast<int>(index),
-                                        dodge(index, probes.size(), 0.4)));
+double largest_margin(const ProbeSummary& probe) {
+  double largest = 0;
+  for (const auto& pair : probe.pairs) largest = std::fmax(largest, std::abs(pair.margin.mean));
+  return largest;
+}
+
+// `probes` share one plot. A map takes one alone.
+Figure margin_figure(std::span<const ProbeSummary> probes, std::span<const PairSeries> all_series) {
+  const std::string label = "Margin after " + probes.front().segment.phase;
+  // Rounding errors must not be blown up into a pattern.
+  const bool is_flat = std::ranges::all_of(
+      probes, [](double size) { return size < 1e-9; }, largest_margin);
+  const auto range = is_flat ? std::optional(Interval{-1, 1}) : std::nullopt;
+  Figure figure;
+  if (suits_map(all_series.front().pairs)) {
+    figure = pair_map(all_series.front(), {.label = label, .range = range, .diverging = true});
+  } else {
+    figure = pair_plot(all_series, pair_room);
+    figure.y = {.label = label, .range = range, .guides = {0}};
   }
+  figure.data = margin_table(probes);
   return figure;
+}
+
+}  // namespace
+
+Axis accuracy_axis(const std::vector<Series>& all_series, std::string label) {
+  double lowest = 0.45;
+  for (const auto& series : all_series) {
+    for (const auto& point : series.points) lowest = std::fmin(lowest, point.y - std::fmax(point.error, 0));
+  }
+  return {.label = std::move(label),
+          .range = Interval{std::max(-0.02, std::floor(lowest * 10 - 0.1) / 10), 1.02},
+          .guides = {0.5}};
+}
+
+std::vector<Figure> pair_figures(Summaries groups, const Summary* data) {
+  const bool has_rivals = data != nullptr && !data->pairs.empty() && groups.size() > 1;
+  return by_pair(groups, data,
+                 {&PairSummary::accuracy, "pairs", "Accuracy", has_rivals || groups.size() > most_legible});
+}
+
+std::vector<Figure> first_showing_figures(Summaries groups, const Summary* data) {
+  return by_pair(groups, data,
+                 {&PairSummary::first, "first-showings", "Accuracy at first showing", groups.size() > most_legible});
+}
+
+Figure distance_figure(Summaries groups, const Summary* data) {
+  if (groups.front().distances.empty()) return {};
+  const auto all = together(groups, data);
+  Figure figure{.name = "distances", .x = {.label = "Distance", .counts = true}, .data = distance_table(all)};
+  int farthest = 0;
+  for (std::size_t index = 0; index < all.size(); ++index) {
+    Series series{.name = all[index].agent, .colour = colour_of(index, groups)};
+    if (all[index].distances.size() > 30) series.style = Series::Style::band;
+    for (const auto& [distance, accuracy] : all[index].distances) {
+      series.points.push_back({distance + dodge(index, all.size(), 0.15), accuracy.mean, accuracy.sem});
+      farthest = std::max(farthest, distance);
+    }
+    figure.series.push_back(std::move(series));
+  }
+  figure.x.range = Interval{0.5, farthest + 0.5};
+  figure.y = accuracy_axis(figure.series, with_phases("Accuracy", groups));
+  return figure;
+}
+
+std::vector<Figure> effect_figures(Summaries groups, const Summary* data) {
+  return {effect_figure(groups, data, true), effect_figure(groups, data, false)};
+}
+
+std::vector<Figure> margin_figures(std::span<const ProbeSummary> probes, const std::string& name) {
+  std::vector<PairSeries> all_series;
+  Interval sizes{missing, missing};
+  for (const auto& probe : probes) {
+    PairSeries series{.name = probe.agent, .colour = static_cast<int>(all_series.size())};
+    for (const auto& pair : probe.pairs) series.pairs.push_back({pair.name, pair.ranks, pair.margin});
+    all_series.push_back(std::move(series));
+    include(sizes, largest_margin(probe));
+  }
+  const bool fit_together = sizes.high <= 5 * sizes.low && !suits_map(all_series.front().pairs);
+  if (fit_together || probes.size() == 1) {
+    Figure figure = margin_figure(probes, all_series);
+    figure.name = name;
+    return {figure};
+  }
+  std::vector<Figure> figures;
+  for (std::size_t index = 0; index < probes.size(); ++index)
+    figures.push_back(
+        as_panel(margin_figure(probes.subspan(index, 1), {&all_series[index], 1}), name + "-agent", index));
+  return figures;
 }
 
 }  // namespace relata

@@ -1,4 +1,5 @@
 // Figures of behaviour: groups in colour and the data, if any, in black. Error bars are standard errors.
+// A figure has no values if the groups have nothing of its kind to show.
 #pragma once
 
 #include "analysis/tables.hpp"
@@ -6,16 +7,22 @@
 
 namespace relata {
 
-// Each has no series if the groups have nothing of that kind to show.
-Figure pair_figure(Summaries groups, const Summary* data, int first_colour = 0);
-Figure first_showing_figure(Summaries groups, const Summary* data);
+// From below chance up to 1, or from 0 if anything lies that low.
+Axis accuracy_axis(const std::vector<Series>& all_series, std::string label = "Accuracy");
+
+// Whether an effect is a difference between pairs, which lies about 0, or else a level of accuracy.
+constexpr bool is_difference(Effect effect) { return effect <= Effect::asymmetry; }
+
+// All groups together, and then each by itself where that is easier to read. A long list has a map for each.
+std::vector<Figure> pair_figures(Summaries groups, const Summary* data);
+std::vector<Figure> first_showing_figures(Summaries groups, const Summary* data);
+
 Figure distance_figure(Summaries groups, const Summary* data);
-Figure learning_figure(Summaries groups);
 
-// Differences between pairs, which lie about 0, or else levels of accuracy.
-Figure effect_figure(Summaries groups, const Summary* data, bool differences);
+// The differences, and the levels.
+std::vector<Figure> effect_figures(Summaries groups, const Summary* data);
 
-// The probes of one segment.
-Figure margin_figure(std::span<const ProbeSummary> probes);
+// The probes of one segment: together, unless the agents' margins are of very different sizes.
+std::vector<Figure> margin_figures(std::span<const ProbeSummary> probes, const std::string& name);
 
 }  // namespace relata

@@ -6,6 +6,7 @@
 #include "fitting/prediction.hpp"
 #include "fitting/recovery.hpp"
 #include "report/behaviour_figures.hpp"
+#include "report/provenance.hpp"
 
 namespace relata {
 namespace {
@@ -13,42 +14,31 @@ namespace {
 constexpr std::size_t most_rows_shown = 500;
 constexpr std::size_t most_points_drawn = 200;
 
-void add_table(Page& page, const Table& table) {
-  if (table.rows.empty()) return;
-  page.heading(table.title);
-  page.table(table);
+Words agents_of(const StoredFit& fit) {
+  Words agents;
+  for (const auto& fitted : fit.agents) agents.push_back(fitted.agent);
+  return agents;
 }
 
-void add_provenance(Page& page, const StoredFit& fit) {
-  page.heading("How to repeat this");
-  page.code(fit.run.command);
-  page.paragraph(fmt::format("Made on {} by relata {} with the seed {} and {} vector instructions.",
-                             fit.run.started.substr(0, fit.run.started.find('T')), fit.run.version, fit.run.seed,
-                             fit.run.simd));
-}
-
-// Each agent's subjects side by side, in the same order.
+// A row for each agent, with the subjects, in the same order.
 Figure evidence_figure(const StoredFit& fit) {
   Figure figure{.name = "evidence",
                 .caption = "A point for each subject. The agent that fits a subject best lies at 0.",
-                .x = {.range = Interval{-0.5, static_cast<double>(fit.agents.size()) - 0.5},
-                      .slanted_ticks = fit.agents.size() > 3},
-                .y = {.label = "BIC above the subject's best", .guides = {0}},
-                .data = {.columns = {"agent", "subject", "delta_bic"}}};
+                .x = {.label = "BIC above the subject's best", .guides = {0}},
+                .y = rows_named(agents_of(fit)),
+                .data = {.columns = {"agent", "subject", "delta_bic"}},
+                .height = 50 * static_cast<int>(fit.agents.size())};
   std::vector<double> least(std::min(rows_of(fit, 0).size(), most_points_drawn), bad_point);
   for (std::size_t agent = 0; agent < fit.agents.size(); ++agent) {
     for (std::size_t row = 0; row < least.size(); ++row)
       least[row] = std::min(least[row], rows_of(fit, agent)[row].bic);
   }
   for (std::size_t agent = 0; agent < fit.agents.size(); ++agent) {
-    const auto middle = static_cast<double>(agent);
-    figure.x.ticks.push_back({middle, fit.agents[agent].agent});
     auto& series =
         figure.series.emplace_back(Series{.style = Series::Style::markers, .colour = static_cast<int>(agent)});
     for (std::size_t index = 0; index < least.size(); ++index) {
       const FitRow& row = rows_of(fit, agent)[index];
-      const double along = (static_cast<double>(index) + 0.5) / static_cast<double>(least.size());
-      series.points.push_back({middle + 0.5 * (along - 0.5), row.bic - least[index]});
+      series.points.push_back({row.bic - least[index], static_cast<double>(agent) + dodge(index, least.size(), 0.6)});
       figure.data.rows.push_back({fit.agents[agent].agent, row.subject, row.bic - least[index]});
     }
   }
@@ -60,7 +50,6 @@ Figure course_figure(const Prediction& prediction) {
   Figure figure{.name = "course",
                 .caption = "Over every phase that is learned, from each restart of learning to the next.",
                 .x = {.label = "Trials done (%)", .range = Interval{0, 100}},
-                .y = {.label = "Accuracy", .guides = {0.5}},
                 .data = {.columns = {"agent", "percent", "accuracy", "sem"}}};
   const auto add = [&](const Behaviour& behaviour, Series::Style style, int colour) {
     auto& series = figure.series.emplace_back(Series{behaviour.summary.agent, {}, style, colour});
@@ -74,6 +63,7 @@ Figure course_figure(const Prediction& prediction) {
   };
   for (const auto& agent : prediction.agents) add(agent, Series::Style::band, static_cast<int>(figure.series.size()));
   add(prediction.subjects, Series::Style::line_and_markers, black);
+  figure.y = accuracy_axis(figure.series);
   return figure;
 }
 
@@ -89,11 +79,14 @@ void add_prediction(Page& page, const Prediction& prediction, const std::string&
       "are black. Means and standard errors over subjects, with each subject's simulations averaged first. Phases "
       "covered: {}.",
       counted(prediction.repeats, "time"), subjects->phases_covered()));
-  for (Figure figure :
-       {pair_figure(agents, subjects), first_showing_figure(agents, subjects), distance_figure(agents, subjects),
-        course_figure(prediction), effect_figure(agents, subjects, true), effect_figure(agents, subjects, false)}) {
-    figure.name += suffix;
-    if (!figure.series.empty()) page.figure(std::move(figure));
+  for (const auto& figures : {pair_figures(agents, subjects),
+                              first_showing_figures(agents, subjects),
+                              {distance_figure(agents, subjects), course_figure(prediction)},
+                              effect_figures(agents, subjects)}) {
+    for (Figure figure : figures) {
+      figure.name += suffix;
+      page.figure(std::move(figure));
+    }
   }
 }
 
@@ -130,8 +123,8 @@ Figure recovery_figure(const StoredFit& fit, std::size_t agent, std::size_t axis
                 .x = {.label = "Simulated " + name},
                 .y = {.label = "Estimated " + name},
                 .data = {.columns = {"truth", "estimate"}},
-                .width = 380,
-                .height = 340};
+                .width = 280,
+                .height = 250};
   Series estimates{.style = Series::Style::markers, .colour = static_cast<int>(agent)};
   for (const auto& row : rows) {
     const FittedParameter& parameter = row.parameters[axis];
@@ -143,26 +136,30 @@ Figure recovery_figure(const StoredFit& fit, std::size_t agent, std::size_t axis
   if (lowest.x == highest.x) return {};
   figure.y.log = lowest.x > 0 && std::ranges::min(estimates.points, {}, &Series::Point::y).y > 0;
   figure.x.log = figure.y.log;
-  figure.series = {
-      {.points = {{lowest.x, lowest.x}, {highest.x, highest.x}}, .style = Series::Style::line, .colour = grey},
-      estimates};
+  if (estimates.points.size() < figure.data.rows.size())
+    figure.caption = fmt::format("The first {} subjects are shown.", estimates.points.size());
+  figure.series = {{.name = "perfect recovery",
+                    .points = {{lowest.x, lowest.x}, {highest.x, highest.x}},
+                    .style = Series::Style::line,
+                    .colour = grey,
+                    .dashed = true},
+                   estimates};
   return figure;
 }
 
 Figure confusion_figure(const StoredFit& fit) {
+  const Words agents = agents_of(fit);
+  const int side = std::max(200, 50 * static_cast<int>(agents.size()));
   Figure figure{.name = "confusion",
-                .x = {.label = "Fits best"},
-                .y = {.label = "Simulated"},
+                .x = columns_named(agents, "Fits best"),
+                .y = rows_named(agents, "Simulated"),
                 .data = confusion_table(fit),
-                .width = 720};
-  HeatMap map{.label = "Share of subjects", .range = Interval{0, 1}};
-  const std::size_t agents = fit.agents.size();
-  for (std::size_t simulated = 0; simulated < agents; ++simulated) {
-    const std::string number = std::to_string(simulated + 1);
-    figure.x.ticks.push_back({static_cast<double>(simulated), number});
-    figure.y.ticks.push_back({static_cast<double>(simulated), fit.agents[simulated].agent + " (" + number + ")"});
-    auto& cells = map.cells.emplace_back();
-    while (cells.size() < agents) cells.push_back(figure.data.at(simulated * agents + cells.size(), "share").number());
+                .width = side,
+                .height = side};
+  HeatMap map{.label = "Share of subjects", .range = Interval{0, 1}, .shows_numbers = true};
+  for (std::size_t row = 0; row < figure.data.rows.size(); ++row) {
+    if (row % agents.size() == 0) map.cells.emplace_back();
+    map.cells.back().push_back(figure.data.at(row, "share").number());
   }
   figure.heat_map = map;
   return figure;
@@ -174,16 +171,16 @@ Page fit_report(const FittedAgents& fitted) {
   const StoredFit& fit = fitted.fit;
   Page page("Fits to " + fit.run.name);
   page.paragraph(fmt::format("Run {}. {}", fit.run.id, join(fitted.plan.notes(), " ")));
-  add_table(page, model_table(fit));
+  page.section(model_table(fit));
   const bool by_subject = fitted.plan.level != Level::group;
   if (by_subject && fit.agents.size() > 1) page.figure(evidence_figure(fit));
   const auto predictions = predict(fitted);
   for (std::size_t index = 0; index < predictions.size(); ++index) {
     add_prediction(page, predictions[index], predictions.size() > 1 ? fmt::format("-{}", index + 1) : "");
   }
-  if (by_subject) add_table(page, parameter_table(fit));
-  for (std::size_t agent = 0; agent < fit.agents.size(); ++agent) add_table(page, agent_fits(fit, agent));
-  add_provenance(page, fit);
+  if (by_subject) page.section(parameter_table(fit));
+  for (std::size_t agent = 0; agent < fit.agents.size(); ++agent) page.section(agent_fits(fit, agent));
+  add_provenance(page, fit.run);
   return page;
 }
 
@@ -192,18 +189,17 @@ Page recovery_report(const StoredFit& fit) {
   page.paragraph(fmt::format("Run {}: {} of each agent.", fit.run.id, counted(fit.run.subjects, "simulated subject")));
   Table recovered = recovery_table(fit);
   recovered.title = "Parameters recovered";
-  add_table(page, recovered);
+  page.section(recovered);
   for (std::size_t agent = 0; agent < fit.agents.size(); ++agent) {
-    for (std::size_t axis = 0; axis < rows_of(fit, agent).front().parameters.size(); ++axis) {
-      if (Figure figure = recovery_figure(fit, agent, axis); !figure.series.empty()) page.figure(std::move(figure));
-    }
+    for (std::size_t axis = 0; axis < rows_of(fit, agent).front().parameters.size(); ++axis)
+      page.figure(recovery_figure(fit, agent, axis));
   }
   if (fit.agents.size() > 1) {
-    add_table(page, confusion_table(fit));
+    page.section(confusion_table(fit));
     page.figure(confusion_figure(fit));
-    add_table(page, power_table(fit));
+    page.section(power_table(fit));
   }
-  add_provenance(page, fit);
+  add_provenance(page, fit.run);
   return page;
 }
 

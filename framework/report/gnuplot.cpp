@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "report/layout.hpp"
 #include "support/error.hpp"
 #include "support/parallel.hpp"
 #include "support/process.hpp"
@@ -11,24 +12,57 @@
 namespace relata {
 namespace {
 
+using Style = Series::Style;
+using Points = std::vector<Series::Point>;
+
 // Okabe and Ito's palette without its faint yellow, and two of Paul Tol's colours.
-constexpr std::array palette{"#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#882255", "#999933"};
-constexpr std::array markers{7, 5, 9, 13, 11, 15, 4, 8, 12};
-constexpr int pixels_per_letter = 7;
+constexpr std::array<const char*, palette_size> palette{"0072B2", "E69F00", "009E73", "CC79A7",
+                                                        "D55E00", "56B4E9", "882255", "999933"};
+constexpr std::array markers{7, 5, 9, 13, 11, 15, 4, 8, 6, 12, 10, 14, 2};
+
+struct Pen {
+  explicit Pen(const Series& series) {
+    const int slot = std::max(series.colour, 0);
+    const int dashes = (series.dashed ? 1 : 0) + slot / palette_size;
+    colour = series.colour == black ? "000000" : series.colour == grey ? "999999" : palette.at(slot % palette_size);
+    line = fmt::format("linewidth 1.6 dashtype {}", 1 + dashes % 5);
+    marker = fmt::format("pointtype {} pointsize {}", markers.at(slot % markers.size()), series.marker_size);
+  }
+
+  std::string colour;
+  std::string line;
+  std::string marker;
+};
+
+// Those with no neighbour, which a line alone would not show.
+Points lone_points(const Points& points) {
+  const auto is_drawn = [&](std::size_t index) { return index < points.size() && std::isfinite(points[index].y); };
+  Points lone;
+  for (std::size_t index = 0; index < points.size(); ++index) {
+    if (is_drawn(index) && (index == 0 || !is_drawn(index - 1)) && !is_drawn(index + 1)) lone.push_back(points[index]);
+  }
+  return lone;
+}
 
 class Script {
  public:
-  Script(const Figure& figure, ImageFormat format) : figure_(figure), format_(format) {
-    set_frame();
-    set_axis('x', figure.x);
-    set_axis('y', figure.y);
+  Script(const Figure& figure, ImageFormat format) : layout_(figure) {
+    if (!figure.has_values()) throw Failure("the figure '{}' has nothing to draw", figure.name);
+    set_frame(format);
+    set_scale("x", layout_.x);
+    set_scale("y", layout_.y);
+    for (const double at : figure.x.guides) set_guide(fmt::format("first {0}, graph 0 to first {0}, graph 1", at));
+    for (const double at : figure.y.guides) set_guide(fmt::format("graph 0, first {0} to graph 1, first {0}", at));
+    for (const Text& text : layout_.texts) set_label(text);
     if (figure.heat_map) plot_heat_map(*figure.heat_map);
-    for (const auto& series : figure.series) plot_series(series);
-    if (plots_.empty()) throw Failure("the figure '{}' has nothing to draw", figure.name);
+    for (std::size_t index = 0; index < figure.series.size(); ++index) {
+      if (figure.series[index].has_values()) plot_series(figure.series[index], layout_.legend[index]);
+    }
   }
 
   [[nodiscard]] std::string text() const {
-    return fmt::format("set encoding utf8\n$text << END\n{}END\n{}plot {}\n", texts_, commands_, join(plots_));
+    return fmt::format("set encoding utf8\n$text << END\n{}END\n{}plot {}\nunset output; reset\n", texts_, commands_,
+                       join(plots_));
   }
 
  private:
@@ -46,143 +80,152 @@ class Script {
     return fmt::format("($text[{}][2:{}])", ++text_count_, character_count(text) + 1);
   }
 
-  void set_frame() {
-    // The legend sits above the plot, in as many columns as fit, and the figure grows to make room for it.
-    std::size_t longest = 0;
-    int entries = 0;
-    for (const auto& series : figure_.series) {
-      longest = std::max(longest, character_count(series.name));
-      entries += series.name.empty() ? 0 : 1;
-    }
-    const int columns = std::max(1, (figure_.width - 70) / static_cast<int>(longest * pixels_per_letter + 50));
-    const int rows = (entries + columns - 1) / columns;
-    const int height = figure_.height + 18 * rows;
-
-    if (format_ == ImageFormat::svg) {
-      command("set terminal svg size {},{} font 'Arial,13' noenhanced background 'white'", figure_.width, height);
-    } else {
-      command("set terminal pdfcairo size {}in,{}in font 'Arial,13' noenhanced linewidth 0.8", figure_.width / 96.0,
-              height / 96.0);
-    }
-    command("set border 3 linecolor '#444444'; set tics nomirror out scale 0.6; set errorbars 0");
-    command("set pointintervalbox 1e-6");  // Otherwise a white disc cuts each error bar in two.
-    command("set key above center horizontal maxcols {} Left reverse samplen 1.5 width 0", columns);
-    if (entries == 0) command("unset key");
-    if (figure_.title.empty()) return;
-    // Left to itself, gnuplot puts the legend above the title.
-    command("set title {} font 'Arial,14' offset 0,{}", words(figure_.title), rows - 0.5);
-    command("set tmargin {}", rows + 2.2);
-    if (entries > 0) command("set key at graph 0.5, graph 1.02 center bottom");
+  [[nodiscard]] double across(double pixels) const { return pixels / layout_.width; }
+  [[nodiscard]] double up(double pixels) const { return 1 - pixels / layout_.height; }
+  [[nodiscard]] std::string place(double x, double y) const {
+    return fmt::format("screen {:.6f}, screen {:.6f}", across(x), up(y));
   }
 
-  void set_axis(char name, const Axis& axis) {
-    if (!axis.label.empty()) command("set {}label {}", name, words(axis.label));
-    if (axis.log) command("set logscale {0}; set format {0} '%g'; unset m{0}tics", name);
-    if (axis.range) command("set {}range [{:e}:{:e}]", name, axis.range->low, axis.range->high);
-    if (!axis.range && !axis.guides.empty()) {
-      const auto [low, high] = std::ranges::minmax(axis.guides);
-      command("set {}range [* < {:e} : {:e} < *]", name, low, high);  // automatic, but with the guides in view
+  void set_frame(ImageFormat format) {
+    if (format == ImageFormat::svg) {
+      command("set terminal svg size {},{} font 'Arial,{}' noenhanced background 'white'", layout_.width,
+              layout_.height, font_size);
+    } else {
+      command("set terminal pdfcairo size {}in,{}in font 'Arial,{}' fontscale 0.5625 noenhanced linewidth 1.5",
+              layout_.width / 96.0, layout_.height / 96.0, font_size);
     }
+    command("set lmargin at screen {}; set rmargin at screen {}", across(layout_.left), across(layout_.right));
+    command("set tmargin at screen {}; set bmargin at screen {}", up(layout_.top), up(layout_.bottom));
+    command("set border 3 linecolor '#444444'; set tics nomirror out scale 0.6; set clip two");
+    command("set key Left reverse samplen 1.7");
+  }
+
+  // The layout places the ticks' labels.
+  void set_scale(std::string_view name, const Scale& scale) {
+    if (scale.log) command("set logscale {0}; unset m{0}tics", name);
+    command("set {}range [{:.17e}:{:.17e}]", name, scale.range.low, scale.range.high);
     Words ticks;
-    for (const auto& [at, label] : axis.ticks) {
-      // A tick's label is a printf format.
-      ticks.push_back(fmt::format("\"\".{} {:e}", words(join(split(label, '%'), "%%")), at));
-    }
-    if (!ticks.empty()) command("set {}tics ({})", name, join(ticks));
-    if (axis.slanted_ticks) command("set {}tics rotate by 60 right", name);
-    for (const double at : axis.guides) {
-      const auto end = [&](int side) {
-        return name == 'x' ? fmt::format("first {:e}, graph {}", at, side)
-                           : fmt::format("graph {}, first {:e}", side, at);
-      };
-      command("set arrow from {} to {} nohead back dashtype 3 linecolor '#888888'", end(0), end(1));
-    }
+    for (const Tick& tick : scale.ticks) ticks.push_back(fmt::format("'' {:.17e}", tick.at));
+    ticks.empty() ? command("unset {}tics", name) : command("set {}tics ({})", name, join(ticks));
+  }
+
+  void set_guide(const std::string& ends) {
+    command("set arrow from {} nohead back dashtype 3 linecolor '#888888'", ends);
+  }
+
+  void set_label(const Text& text) {
+    constexpr std::array anchors{"left", "center", "right"};
+    constexpr std::array inks{"", "font 'Arial,14'", "textcolor '#444444'", "textcolor '#FFFFFF'"};
+    if (text.words.empty()) return;
+    command("set label {} at {} {} rotate by {} front {}", words(text.words), place(text.x, text.y),
+            anchors.at(static_cast<std::size_t>(text.anchor)), text.angle, inks.at(static_cast<std::size_t>(text.ink)));
   }
 
   void plot_heat_map(const HeatMap& map) {
-    double largest = 0;
     command("$cells << END");
     for (std::size_t row = 0; row < map.cells.size(); ++row) {
       for (std::size_t column = 0; column < map.cells[row].size(); ++column) {
-        const double cell = map.cells[row][column];
-        if (!std::isfinite(cell)) continue;
-        largest = std::max(largest, std::abs(cell));
-        command("{} {} {}", column, row, cell);
+        if (std::isfinite(map.cells[row][column])) command("{} {} {}", column, row, map.cells[row][column]);
       }
     }
     command("END");
     command("set palette defined ({})", map.diverging
-                                            ? "0 '#2166AC', 1 '#F7F7F7', 2 '#B2182B'"
+                                            ? "0 '#2166AC', 1 '#EEEEEE', 2 '#B2182B'"
                                             : "0 '#440154', 1 '#3B528B', 2 '#21918C', 3 '#5EC962', 4 '#FDE725'");
-    if (map.range || (map.diverging && largest > 0)) {
-      const Interval range = map.range.value_or(Interval{-largest, largest});
-      command("set cbrange [{:e}:{:e}]", range.low, range.high);
-    }
-    if (!map.label.empty()) command("set cblabel {} offset 0.4,0", words(map.label));
-    command("set autoscale xfix; set autoscale yfix");
+    set_scale("cb", layout_.colours);
+    command("set colorbox user origin {} size {}, {}", place(layout_.right + FigureLayout::bar_gap, layout_.bottom),
+            across(FigureLayout::bar_width), up(layout_.top) - up(layout_.bottom));
     plots_.emplace_back(
         "$cells using 1:2:(0.5):(0.5):3 with boxxyerror fillstyle solid noborder linecolor palette notitle");
   }
 
-  void plot_series(const Series& series) {
-    using Style = Series::Style;
-    const auto has = [&](double Series::Point::*field) {
-      return std::ranges::any_of(series.points, [&](const auto& point) { return std::isfinite(point.*field); });
-    };
-    if (!has(&Series::Point::y)) return;
-
-    const auto block = fmt::format("$series{}", plots_.size());
-    command("{} << END", block);
-    for (const auto& [x, y, error] : series.points) {
+  // Returns the name of a new data block.
+  std::string block_of(const Points& points) {
+    auto name = fmt::format("$series{}", plots_.size());
+    command("{} << END", name);
+    for (const auto& [x, y, error] : points) {
       std::isfinite(y) ? command("{} {} {}", x, y, std::isfinite(error) ? error : 0) : command("");
     }
     command("END");
-
-    const auto slot = static_cast<std::size_t>(std::max(series.colour, 0));
-    const char* colour = series.colour == black  ? "#000000"
-                         : series.colour == grey ? "#999999"
-                                                 : palette[slot % palette.size()];
-    const auto marker = fmt::format("pointtype {} pointsize {}", series.colour < 0 ? 7 : markers[slot % markers.size()],
-                                    series.marker_size);
-    const auto line = fmt::format("linewidth 1.6 dashtype {}", series.dashed ? 2 : 1);
-    const auto plot = [&](std::string_view how, std::string_view ink, bool named) {
-      plots_.push_back(fmt::format("{} using {} linecolor '{}' {}", block, how, ink,
-                                   named && !series.name.empty() ? "title " + words(series.name) : "notitle"));
-    };
-
-    if (series.style == Style::bars) {
-      plot(fmt::format("1:2:({}) with boxes fillstyle solid {} noborder", series.bar_width,
-                       series.colour == grey ? 0.45 : 1),
-           colour, true);
-    }
-    if (has(&Series::Point::error) && series.style == Style::band) {
-      plot("1:($2-$3):($2+$3) with filledcurves fillstyle transparent solid 0.2 noborder", colour, false);
-    } else if (has(&Series::Point::error)) {
-      plot("1:2:3 with yerrorbars pointtype -1 linewidth 1.2", series.style == Style::bars ? "#000000" : colour, false);
-    }
-    if (series.style == Style::line || series.style == Style::band) plot("1:2 with lines " + line, colour, true);
-    if (series.style == Style::markers) plot("1:2 with points " + marker, colour, true);
-    if (series.style == Style::line_and_markers)
-      plot(fmt::format("1:2 with linespoints {} {}", line, marker), colour, true);
+    return name;
   }
 
-  const Figure& figure_;
-  ImageFormat format_;
+  void plot(const std::string& block, std::string_view how, std::string_view colour, const Text& entry = {}) {
+    const auto title =
+        entry.words.empty() ? "notitle" : fmt::format("title {} at {}", words(entry.words), place(entry.x, entry.y));
+    plots_.push_back(fmt::format("{} using {} linecolor '#{}' {}", block, how, colour, title));
+  }
+
+  // gnuplot's own error bars come with a white disc, whose smallest size makes an SVG that librsvg refuses.
+  void plot_errors(const std::string& block, Style style, std::string_view colour) {
+    plot(block,
+         style == Style::band       ? "1:($2-$3):($2+$3) with filledcurves fillstyle transparent solid 0.2 noborder"
+         : style == Style::sideways ? "($1-$3):2:(2*$3):(0) with vectors nohead linewidth 1.2"
+                                    : "1:($2-$3):(0):(2*$3) with vectors nohead linewidth 1.2",
+         colour);
+  }
+
+  void plot_series(const Series& series, const Text& entry) {
+    const Pen pen(series);
+    const std::string block = block_of(series.points);
+    if (std::ranges::any_of(series.points, [](const Series::Point& point) { return point.error > 0; }))
+      plot_errors(block, series.style, pen.colour);
+    switch (series.style) {
+      case Style::bars:
+        return plot(block, "1:2:(0.8) with boxes fillstyle solid 0.45 noborder", pen.colour, entry);
+      case Style::markers:
+      case Style::sideways:
+        return plot(block, "1:2 with points " + pen.marker, pen.colour, entry);
+      case Style::line_and_markers:
+        return plot(block, fmt::format("1:2 with linespoints {} {}", pen.line, pen.marker), pen.colour, entry);
+      case Style::faint_line:
+        return plot(block, "1:2 with linespoints linewidth 0.8 pointtype 7 pointsize 0.25", "99" + pen.colour, entry);
+      case Style::line:
+      case Style::band:
+        plot(block, "1:2 with lines " + pen.line, pen.colour, entry);
+    }
+    if (auto lone = lone_points(series.points); !lone.empty())
+      plot_series({.points = std::move(lone), .style = Style::markers, .colour = series.colour}, {});
+  }
+
+  FigureLayout layout_;
   std::string texts_;
   int text_count_ = 0;
   std::string commands_;
   Words plots_;
 };
 
+// The images follow each other.
+std::string draw_in_turn(std::span<const Figure> figures, ImageFormat format) {
+  std::string scripts;
+  for (const Figure& figure : figures) scripts += Script(figure, format).text();
+  // The user's own gnuplot settings must not change a figure.
+  auto result = run_process({"gnuplot", "--default-settings"}, scripts);
+  if (result.status != 0 || result.output.empty())
+    throw Failure("gnuplot could not draw '{}': {}", join(names_of(figures), "', '"), trim(result.errors));
+  return std::move(result.output);
+}
+
 }  // namespace
 
-std::string draw(const Figure& figure, ImageFormat format) {
-  // The user's own gnuplot settings must not change a figure.
-  auto result = run_process({"gnuplot", "--default-settings"}, Script(figure, format).text());
-  if (result.status != 0 || result.output.empty()) {
-    throw Failure("gnuplot could not draw '{}': {}", figure.name, trim(result.errors));
-  }
-  return std::move(result.output);
+std::string draw(const Figure& figure, ImageFormat format) { return draw_in_turn({&figure, 1}, format); }
+
+Words draw_elements(std::span<const Figure> figures) {
+  // gnuplot takes longer to start than to draw, so each process takes a few.
+  constexpr std::size_t batch = 3;
+  constexpr std::string_view closing = "</svg>";
+  Words elements;
+  parallel_in_order(
+      static_cast<std::int64_t>((figures.size() + batch - 1) / batch),
+      [&](std::int64_t index) {
+        const auto rest = figures.subspan(index * batch);
+        return draw_in_turn(rest.first(std::min(batch, rest.size())), ImageFormat::svg);
+      },
+      [&](std::int64_t /*index*/, const std::string& images) {
+        for (auto start = images.find("<svg"); start != std::string::npos; start = images.find("<svg", start + 1))
+          elements.push_back(images.substr(start, images.find(closing, start) + closing.size() - start));
+      });
+  return elements;
 }
 
 void save_figures(std::span<const Figure> figures, const Path& folder) {

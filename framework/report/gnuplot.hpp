@@ -13,6 +13,9 @@ enum class ImageFormat { svg, pdf };
 
 std::string draw(const Figure& figure, ImageFormat format);
 
+// The `svg` element of each, drawn in parallel.
+Words draw_elements(std::span<const Figure> figures);
+
 // Writes NAME.svg, NAME.pdf and NAME.csv for each figure, making the folder if need be.
 void save_figures(std::span<const Figure> figures, const Path& folder);
 

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "report/gnuplot.hpp"
-#include "support/parallel.hpp"
+#include "report/layout.hpp"
 
 namespace relata {
 namespace {
@@ -39,9 +41,7 @@ std::string breakable(std::string_view text) {
   return html;
 }
 
-std::string figure_element(const Figure& figure) {
-  std::string svg = draw(figure, ImageFormat::svg);
-  svg.erase(0, svg.find("<svg"));
+std::string figure_element(const Figure& figure, std::string svg) {
   // Browsers would show gnuplot's own titles, such as "gnuplot_plot_1", as tooltips.
   for (auto start = svg.find("<title>"); start != std::string::npos; start = svg.find("<title>", start)) {
     constexpr std::string_view closing = "</title>";
@@ -49,7 +49,7 @@ std::string figure_element(const Figure& figure) {
   }
   const auto caption =
       figure.caption.empty() ? "" : fmt::format("<figcaption>{}</figcaption>", escaped(figure.caption));
-  return fmt::format("<figure style=\"width: {}px\">{}{}</figure>\n", figure.width, svg, caption);
+  return fmt::format("<figure style=\"width: {}px\">{}{}</figure>\n", FigureLayout(figure).width, svg, caption);
 }
 
 }  // namespace
@@ -85,15 +85,29 @@ void Page::table(const Table& table) {
 }
 
 void Page::figure(Figure figure) {
+  if (!figure.has_values()) return;
   figures_.push_back(std::move(figure));
   between_figures_.emplace_back();
 }
 
+void Page::section(const Table& titled) {
+  if (titled.rows.empty()) return;
+  heading(titled.title);
+  table(titled);
+}
+
+void Page::section(std::string_view title, std::string_view introduction, std::vector<Figure> figures) {
+  if (std::ranges::none_of(figures, &Figure::has_values)) return;
+  heading(title);
+  paragraph(introduction);
+  for (Figure& each : figures) figure(std::move(each));
+}
+
 std::string Page::html() const {
   std::string body = between_figures_.front();
-  parallel_in_order(
-      std::ssize(figures_), [&](std::int64_t index) { return figure_element(figures_[index]); },
-      [&](std::int64_t index, const std::string& drawn) { body += drawn + between_figures_[index + 1]; });
+  const Words images = draw_elements(figures_);
+  for (std::size_t index = 0; index < figures_.size(); ++index)
+    body += figure_element(figures_[index], images.at(index)) + between_figures_[index + 1];
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">

@@ -17,7 +17,12 @@ class Page {
   void paragraph(std::string_view text);
   void code(std::string_view text);
   void table(const Table& table);  // with its notes, and without its title
-  void figure(Figure figure);      // Neighbours sit side by side where there is room.
+  // Neighbours sit side by side where there is room. One with no values is left out.
+  void figure(Figure figure);
+
+  // These add nothing, not even the heading, if there is nothing to show.
+  void section(const Table& titled);
+  void section(std::string_view title, std::string_view introduction, std::vector<Figure> figures);
 
   [[nodiscard]] const std::vector<Figure>& figures() const { return figures_; }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/effects.hpp"
 #include "support/error.hpp"
 
 namespace relata {
@@ -25,6 +24,11 @@ Words measures_from(const Words& asked, bool has_data) {
 }
 
 }  // namespace
+
+std::optional<Effect> effect_named(const std::string& measure) {
+  const auto index = index_of(names_of(effect_info), measure);
+  return index ? std::optional(static_cast<Effect>(*index)) : std::nullopt;
+}
 
 SweepDrawing::SweepDrawing(Study drawn, const Words& measures_asked, const Words& over_asked, const Words& at,
                            bool has_data)

@@ -4,9 +4,13 @@
 #include <map>
 #include <optional>
 
+#include "analysis/effects.hpp"
 #include "study/study.hpp"
 
 namespace relata {
+
+// The effect that a measure names. None for rmse and chi2.
+std::optional<Effect> effect_named(const std::string& measure);
 
 struct SweepDrawing {
   // With nothing asked for: every measure, over the one or two parts of the grid with the most values.

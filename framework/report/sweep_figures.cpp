@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "report/behaviour_figures.hpp"
+
 namespace relata {
 namespace {
 
-constexpr std::size_t most_curves = 8;  // the palette's colours
 constexpr std::size_t most_points = 1000;
 constexpr std::size_t most_tiles = 64;  // along one side
 constexpr std::size_t most_ticks = 8;
@@ -54,7 +55,10 @@ struct Side {
     const double low = numbers[levels.front()];
     const double high = numbers[levels.back()];
     const double middle = numbers[levels[(levels.size() - 1) / 2]];
-    return {.label = factor.name, .log = levels.size() > 2 && low > 0 && high >= 20 * low && middle < high / 4};
+    return {.label = factor.name,
+            .log = levels.size() > 2 && low > 0 && high >= 20 * low && middle < high / 4,
+            .counts = std::ranges::all_of(
+                numbers, [](double number) { return number == std::floor(number); })};
   }
 
   [[nodiscard]] std::string caption() const {
@@ -85,21 +89,29 @@ Table numbers_of(const SweepDrawing& drawing, const std::string& measure, std::s
   return table;
 }
 
+// An effect is drawn with its value by chance in view.
+Axis axis_for(const std::string& measure) {
+  const auto effect = effect_named(measure);
+  if (!effect) return {.label = measure + " from the data"};
+  if (is_difference(*effect)) return {.label = measure + " effect", .guides = {0}};
+  return {.label = measure + " accuracy", .guides = {0.5}};
+}
+
 Figure curves(const Side& x, const std::string& measure, std::span<const Surface> surfaces, double target) {
   using Style = Series::Style;
   const bool by_value = x.is_numeric && x.levels.size() > 1;
-  Figure figure{.caption = x.caption(), .x = by_value ? x.by_value() : x.by_place(), .y = {.label = measure}};
-  figure.x.slanted_ticks = !x.is_numeric && x.levels.size() > 3;
+  Figure figure{.caption = x.caption(), .x = by_value ? x.by_value() : x.by_place(), .y = axis_for(measure)};
   const Style style = !by_value ? Style::markers : x.levels.size() > 25 ? Style::band : Style::line_and_markers;
   for (const auto& [name, values] : surfaces) {
     Series series{.name = name, .style = style, .colour = static_cast<int>(figure.series.size())};
+    const double shift = dodge(figure.series.size(), surfaces.size(), 0.5);
     for (const std::size_t level : x.levels) {
-      const double at = by_value ? x.numbers[level] : static_cast<double>(series.points.size());
+      const double at = by_value ? x.numbers[level] : static_cast<double>(series.points.size()) + shift;
       series.points.push_back({at, values[level].mean, values[level].sem});
     }
     figure.series.push_back(std::move(series));
   }
-  if (!std::isnan(target)) {
+  if (!std::isnan(target) && figure.has_values()) {
     const auto& points = figure.series.front().points;
     const Interval ends = figure.x.range.value_or(Interval{points.front().x, points.back().x});
     figure.series.push_back({.name = "data",
@@ -112,15 +124,17 @@ Figure curves(const Side& x, const std::string& measure, std::span<const Surface
 }
 
 // One colour scale serves all of a measure's maps. That of a difference is centred on 0.
-HeatMap scale_for(std::span<const Surface> surfaces, bool is_difference) {
+HeatMap scale_for(const std::string& measure, std::span<const Surface> surfaces) {
   Interval range{missing, missing};
   for (const auto& surface : surfaces) {
-    for (const auto& value : surface.values)
-      range = {std::fmin(range.low, value.mean), std::fmax(range.high, value.mean)};
+    for (const auto& value : surface.values) include(range, value.mean);
   }
   if (range.low == range.high) range = {range.low - 0.01, range.high + 0.01};
   const double largest = std::max(-range.low, range.high);
-  return {.range = is_difference ? Interval{-largest, largest} : range, .diverging = is_difference};
+  const bool diverging = is_difference(effect_named(measure).value_or(Effect::overall));
+  return {.label = axis_for(measure).label,
+          .range = diverging ? Interval{-largest, largest} : range,
+          .diverging = diverging};
 }
 
 Figure heat_map(const Side& x, const Side& y, HeatMap map, const Surface& surface) {
@@ -131,21 +145,12 @@ Figure heat_map(const Side& x, const Side& y, HeatMap map, const Surface& surfac
       has_gaps |= std::isnan(cells.emplace_back(surface.values[row * x.numbers.size() + column].mean));
     }
   }
-  return {.caption = x.caption() + y.caption() + (has_gaps ? "A blank cell has no value." : ""),
+  return {.title = surface.name,
+          .caption = x.caption() + y.caption() + (has_gaps ? "A blank cell has no value." : ""),
           .x = x.by_place(),
           .y = y.by_place(),
-          .heat_map = std::move(map)};
-}
-
-bool has_values(const Figure& figure) {
-  const auto is_number = [](double value) { return std::isfinite(value); };
-  if (figure.heat_map) {
-    return std::ranges::any_of(figure.heat_map->cells,
-                               [&](const auto& row) { return std::ranges::any_of(row, is_number); });
-  }
-  return std::ranges::any_of(figure.series, [&](const Series& series) {
-    return series.colour != black && std::ranges::any_of(series.points, is_number, &Series::Point::y);
-  });
+          .heat_map = std::move(map),
+          .width = 380};
 }
 
 }  // namespace
@@ -155,17 +160,14 @@ std::vector<Figure> sweep_figures(const SweepDrawing& drawing, const std::string
   const bool is_map = drawing.over.size() == 2;
   const Side x(drawing.study.factors[drawing.over.front()], is_map ? most_tiles : most_points);
   const Side y(drawing.study.factors[drawing.over.back()], most_tiles);
-  const bool is_difference = index_of({"distance", "terminal", "memorization", "asymmetry"}, measure).has_value();
-  const HeatMap scale = scale_for(surfaces, is_difference);
+  const HeatMap scale = scale_for(measure, surfaces);
 
   std::vector<Figure> figures;
-  const std::size_t in_each = is_map ? 1 : most_curves;
+  const std::size_t in_each = is_map ? 1 : palette_size;
   for (std::size_t first = 0; first < surfaces.size(); first += in_each) {
     const auto drawn = surfaces.subspan(first, std::min(in_each, surfaces.size() - first));
     Figure figure = is_map ? heat_map(x, y, scale, drawn.front()) : curves(x, measure, drawn, target);
-    if (!has_values(figure)) continue;
     figure.name = surfaces.size() > in_each ? fmt::format("{}-{}", measure, first / in_each + 1) : measure;
-    if (is_map) figure.title = fmt::format("{}: {}", measure, drawn.front().name);
     figure.data = numbers_of(drawing, measure, drawn);
     figures.push_back(std::move(figure));
   }

@@ -2,20 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
+#include "report/provenance.hpp"
 #include "report/sweep_figures.hpp"
 #include "study/cell_tables.hpp"
 #include "study/measures.hpp"
 
 namespace relata {
 namespace {
-
-std::optional<Effect> effect_named(const std::string& measure) {
-  const auto found = std::ranges::find(effect_info, measure, &EffectInfo::name);
-  return found == effect_info.end() ? std::nullopt : std::optional(static_cast<Effect>(found - effect_info.begin()));
-}
 
 Estimate value_of(const std::string& measure, const MeasuredCell& cell) {
   if (const auto effect = effect_named(measure)) return cell.summary.effect(*effect);
@@ -61,22 +56,16 @@ void add_measure(Page& page, const SweepDrawing& drawing, const std::string& mea
                  const std::vector<Surface>& surfaces, const Summary* data) {
   const auto effect = effect_named(measure);
   const double target = effect && data != nullptr ? data->effect(*effect).mean : missing;
-  page.heading(measure);
   std::string about = effect              ? fmt::format("Definition: {}.", info(*effect).definition)
                       : measure == "rmse" ? "The distance from the data, unweighted over its points."
                                           : "The distance from the data, weighted by its standard errors.";
   if (!std::isnan(target)) about += fmt::format(" In the data it is {:.3f}.", target);
-  page.paragraph(about);
-  for (auto& figure : sweep_figures(drawing, measure, surfaces, target)) page.figure(std::move(figure));
+  page.section(measure, about, sweep_figures(drawing, measure, surfaces, target));
 }
 
-void add_provenance(Page& page, const Run& sweep, const Study& study) {
-  page.heading("How to repeat this");
-  page.code(sweep.command);
-  page.paragraph(
-      fmt::format("Made on {} by relata {} with the seed {} and {} vector instructions. 'relata rerun {}' repeats it "
-                  "from its record.",
-                  sweep.started.substr(0, sweep.started.find('T')), sweep.version, sweep.seed, sweep.simd, sweep.id));
+void add_recipe(Page& page, const Run& sweep, const Study& study) {
+  add_provenance(page, sweep);
+  page.paragraph(fmt::format("'relata rerun {}' repeats it from its record.", sweep.id));
   page.code(study.source);
   for (const auto& source : study.paradigm_sources) page.code(source);
 }
@@ -96,7 +85,7 @@ Page sweep_report(const Database& database, const Run& sweep, const SweepDrawing
     if (!cell.summary.phases.empty()) phases.insert(cell.summary.phases_covered());
   });
 
-  Page page(sweep.name + (data ? ", compared with " + target->agent : ""));
+  Page page(title_for(sweep, data));
   page.paragraph(fmt::format(
       "Run {}: {}, each of {}. Each point or tile is one cell, and any error bars are standard errors over its "
       "subjects. Phases covered: {}.",
@@ -107,9 +96,7 @@ Page sweep_report(const Database& database, const Run& sweep, const SweepDrawing
   }
   if (data) {
     page.paragraph(fmt::format("{}: {}", target->agent, data->credit));
-    const Table table = closest.table(*target);
-    page.heading(table.title);
-    page.table(table);
+    page.section(closest.table(*target));
   }
   Words lacking;
   for (std::size_t index = 0; index < drawing.measures.size(); ++index) {
@@ -118,11 +105,8 @@ Page sweep_report(const Database& database, const Run& sweep, const SweepDrawing
                   : add_measure(page, drawing, drawing.measures[index], drawn, target);
   }
   if (!lacking.empty()) page.paragraph(fmt::format("No cell drawn has a value for: {}.", join(lacking)));
-  if (const Table failures = failure_table(database, sweep); !failures.rows.empty()) {
-    page.heading(failures.title);
-    page.table(failures);
-  }
-  add_provenance(page, sweep, study);
+  page.section(failure_table(database, sweep));
+  add_recipe(page, sweep, study);
   return page;
 }
 
