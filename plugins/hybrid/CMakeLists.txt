@@ -1,2 +1,3 @@
-relata_add_agent(hybrid hybrid.cpp)
-target_compile_options(hybrid PRIVATE -ftree-vectorize)
+relata_add_agent(hybrid hybrid.cpp rank_filter.cpp)
+target_include_directories(hybrid PRIVATE .)
+target_link_libraries(hybrid PRIVATE hwy::hwy)

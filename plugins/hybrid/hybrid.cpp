@@ -1,5 +1,7 @@
 #include <relata/agent.hpp>
 
+#include "rank_filter.hpp"
+
 using namespace relata::sdk;
 
 class Hybrid {
@@ -28,55 +30,39 @@ It was devised for relata with the shipped curves in view, and is not a publishe
       real("memory_rate", 0.05, 0, 1, "how fast a pair is memorised").not_fitted()};
 
   explicit Hybrid(const Setup& setup)
-      : trust_(setup["trust"]),
-        drift_(setup["drift"]),
-        habit_(setup["habit"]),
-        win_rate_(setup["win_rate"]),
-        loss_rate_(setup["loss_rate"]),
+      : habit_(setup["habit"]),
+        habit_rates_{setup["loss_rate"], setup["win_rate"]},
         memory_(setup["memory"]),
         memory_rate_(setup["memory_rate"]),
-        n_(setup.items()),
-        r_(n_),
-        q_(n_),
-        g_(n_),
-        s_(n_ * n_),
-        m_(n_ * n_) {
-    for (int item = 0; item < n_; ++item) s_[at(item, item)] = 1;
-  }
+        items_(setup.items()),
+        ranks_(items_, setup["trust"], setup["drift"]),
+        q_(items_),
+        m_(items_ * items_) {}
 
   [[nodiscard]] double margin(int left, int right) const {
-    return r_[left] - r_[right] + habit_ * (q_[left] - q_[right]) + memory_ * m_[at(left, right)];
+    return ranks_.gap(left, right) + habit_ * (q_[left] - q_[right]) + memory_ * m_[at(left, right)];
   }
 
   void learn(const Outcome& trial) {
     const int w = trial.winner();
     const int l = trial.loser();
-    infer_ranks(w, l);
+    ranks_.observe(w, l);
     double& chosen = q_[trial.chosen()];
-    chosen += trial.rewarded() ? win_rate_ * (1 - chosen) : -loss_rate_ * chosen;
+    chosen += habit_rates_[trial.rewarded()] * (static_cast<double>(trial.rewarded()) - chosen);
     m_[at(w, l)] += memory_rate_ * (1 - m_[at(w, l)]);
     m_[at(l, w)] = -m_[at(w, l)];
   }
 
  private:
-  [[nodiscard]] int at(int row, int column) const { return row * n_ + column; }
+  [[nodiscard]] int at(int row, int column) const { return row * items_ + column; }
 
-  void infer_ranks(int w, int l) {
-    for (int i = 0; i < n_; ++i) g_[i] = s_[at(w, i)] - s_[at(l, i)];
-    const double k = trust_ / (1 + trust_ * (g_[w] - g_[l]));
-    const double error = 1 - r_[w] + r_[l];
-    for (int i = 0; i < n_; ++i) {
-      const double gain = k * g_[i];
-      r_[i] += gain * error;
-      for (int j = 0; j < n_; ++j) s_[at(i, j)] -= gain * g_[j];
-    }
-    s_[at(w, w)] += drift_;
-    s_[at(l, l)] += drift_;
-  }
-
-  double trust_, drift_, habit_, win_rate_, loss_rate_, memory_, memory_rate_;
-  int n_;
-  std::vector<double> r_, q_, g_, s_, m_;
+  double habit_;
+  std::array<double, 2> habit_rates_;  // after a loss and after a win
+  double memory_;
+  double memory_rate_;
+  int items_;
+  hybrid::RankFilter ranks_;
+  std::vector<double> q_, m_;
 };
 
 RELATA_AGENT(Hybrid)

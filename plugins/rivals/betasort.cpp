@@ -23,26 +23,20 @@ noise is lapse. After choosing c over u:
 Jensen, Munoz, Alkan, Ferrera and Terrace (2015), doi 10.1371/journal.pcbi.1004523.)"};
   static constexpr std::array parameters{real("recall", 0.95, 0, 1, "the share of each count that outlasts a trial")};
 
-  explicit Betasort(const Setup& setup) : recall_(setup["recall"]), items_(setup.items()) {
-    for (auto* values : {&u_, &l_, &r_, &n_, &v_, &kept_, &shown_}) values->resize(items_);
+  explicit Betasort(const Setup& setup) : recall_(setup["recall"]), items_(setup.items()), v_(items_, 0.5) {
+    for (auto* values : {&total_, &r_, &n_, &kept_, &shown_}) values->resize(items_);
   }
 
-  [[nodiscard]] double margin(int left, int right) const {
-    return log_odds_of_exceeding({u_[left] + 1, l_[left] + 1}, {u_[right] + 1, l_[right] + 1});
-  }
+  [[nodiscard]] double margin(int left, int right) const { return log_odds_of_exceeding(belief(left), belief(right)); }
 
   void learn(const Outcome& trial) {
     for (const int item : {trial.left, trial.right}) {
-      r_[item] = r_[item] * recall_ + (trial.rewarded() ? 1 : 0);
-      n_[item] = n_[item] * recall_ + (trial.rewarded() ? 0 : 1);
+      r_[item] = r_[item] * recall_ + static_cast<double>(trial.rewarded());
+      n_[item] = n_[item] * recall_ + static_cast<double>(!trial.rewarded());
       kept_[item] = recall_ * (r_[item] / (2 * r_[item] + n_[item]) + 0.5);
       shown_[item] = 1;
     }
-    for (int item = 0; item < items_; ++item) {
-      u_[item] *= kept_[item];
-      l_[item] *= kept_[item];
-      v_[item] = u_[item] + l_[item] > 0 ? u_[item] / (u_[item] + l_[item]) : 0.5;
-    }
+    if (recall_ == 0) v_.assign(items_, 0.5);
     trial.rewarded() ? consolidate() : rearrange(trial.chosen(), trial.unchosen());
   }
 
@@ -50,11 +44,12 @@ Jensen, Munoz, Alkan, Ferrera and Terrace (2015), doi 10.1371/journal.pcbi.10045
   // Without the tolerance, rounding would decide ties, and move a likelihood by whole units.
   static bool below(double position, double other) { return other - position > 1e-9; }
 
+  [[nodiscard]] beta_odds::Beta belief(int item) const {
+    return {total_[item] * v_[item] + 1, total_[item] * (1 - v_[item]) + 1};
+  }
+
   void consolidate() {
-    for (int item = 0; item < items_; ++item) {
-      u_[item] += shown_[item] * v_[item];
-      l_[item] += shown_[item] * (1 - v_[item]);
-    }
+    for (int item = 0; item < items_; ++item) total_[item] = total_[item] * kept_[item] + shown_[item];
   }
 
   void rearrange(int chosen, int unchosen) {
@@ -63,18 +58,26 @@ Jensen, Munoz, Alkan, Ferrera and Terrace (2015), doi 10.1371/journal.pcbi.10045
     for (int item = 0; item < items_; ++item) {
       const double up = below(low, v_[item]) ? 1 : 0;
       const double down = below(v_[item], high) ? 1 : 0;
-      u_[item] += shown_[item] * up * (1 - down * (1 - v_[item]));
-      l_[item] += shown_[item] * down * (1 - up * v_[item]);
+      total_[item] *= kept_[item];
+      count(item, shown_[item] * (up + down - up * down), up - down);
     }
     if (below(low, high)) return;  // The loop has then moved these two as well.
-    l_[chosen] += 1;
-    u_[unchosen] += 1;
+    count(chosen, 1, -1);
+    count(unchosen, 1, 1);
+  }
+
+  // If `counts` is 1 and not 0, adds 1 to U for the direction 1, or to L for -1, or consolidates for 0.
+  void count(int item, double counts, double direction) {
+    total_[item] += counts;
+    const double pull = 0.5 * direction + (0.5 - v_[item]) * std::abs(direction);
+    v_[item] += counts * pull / (total_[item] + (1 - counts));
   }
 
   double recall_;
   int items_;
-  // An array for each quantity, so that the loops vectorise. `kept_` is the factor of step 2.
-  std::vector<double> u_, l_, r_, n_, v_, kept_, shown_;
+  // U and L are held as their total and V, which neither forgetting nor consolidating moves. Each quantity has an
+  // array, so that the loops vectorise. `kept_` is the factor of step 2.
+  std::vector<double> v_, total_, r_, n_, kept_, shown_;
 };
 
 RELATA_AGENT(Betasort)

@@ -22,20 +22,17 @@ For its record on transitive inference, see Jensen et al. (2019), doi 10.3389/fn
   }
 
   explicit QLearning(const Setup& setup)
-      : rate_(setup["rate"]),
-        loss_rate_(std::isnan(setup["loss_rate"]) ? rate_ : setup["loss_rate"]),
-        q_(setup.items()) {}
+      : rates_{std::isnan(setup["loss_rate"]) ? setup["rate"] : setup["loss_rate"], setup["rate"]}, q_(setup.items()) {}
 
   [[nodiscard]] double margin(int left, int right) const { return q_[left] - q_[right]; }
 
   void learn(const Outcome& trial) {
     double& chosen = q_[trial.chosen()];
-    chosen += (trial.rewarded() ? rate_ : loss_rate_) * (trial.reward - chosen);
+    chosen += rates_[trial.rewarded()] * (trial.reward - chosen);
   }
 
  private:
-  double rate_;
-  double loss_rate_;
+  std::array<double, 2> rates_;  // after a loss and after a win, which the processor could not predict as a branch
   std::vector<double> q_;
 };
 

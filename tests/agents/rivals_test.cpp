@@ -3,16 +3,17 @@
 #include <functional>
 #include <map>
 
-#include "../../plugins/rivals/beta_odds.hpp"
 #include "agent/learner.hpp"
+#include "beta_odds.hpp"
 #include "catch.hpp"
 #include "support/random.hpp"
 
 using namespace relata;
+using namespace beta_odds;
 
 namespace {
 
-constexpr int items = 6;
+constexpr int items = 11;
 
 struct Choice {
   int chosen;
@@ -138,6 +139,33 @@ TEST_CASE("the value learners follow their equations") {
   check_rule("random", [](Choice, const Values&, Values&) {});
 }
 
+TEST_CASE("hybrid follows its equations") {
+  CHECK(rc::check([](std::uint64_t seed) {
+    Values r{}, q{};
+    std::array<Values, items> s{}, m{};
+    for (int i = 0; i < items; ++i) s[i][i] = 1;
+    const auto learn = [&](Choice trial) {
+      const int w = trial.winner();
+      const int l = trial.loser();
+      Values g{};
+      for (int i = 0; i < items; ++i) g[i] = s[i][w] - s[i][l];
+      const double k = 0.7 / (1 + 0.7 * (g[w] - g[l]));
+      const double error = 1 - r[w] + r[l];
+      for (int i = 0; i < items; ++i) {
+        r[i] += k * g[i] * error;
+        for (int j = 0; j < items; ++j) s[i][j] -= k * g[i] * g[j];
+      }
+      s[w][w] += 0.1;
+      s[l][l] += 0.1;
+      q[trial.chosen] += trial.reward > 0 ? 0.05 * (1 - q[trial.chosen]) : -0.02 * q[trial.chosen];
+      m[w][l] += 0.05 * (1 - m[w][l]);
+      m[l][w] = -m[w][l];
+    };
+    const auto margin = [&](int j, int k) { return r[j] - r[k] + 2 * (q[j] - q[k]) + 3 * m[j][k]; };
+    RC_ASSERT(largest_gap("hybrid:trust=0.7,drift=0.1,habit=2,memory=3", seed, learn, margin) < 1e-10);
+  }));
+}
+
 TEST_CASE("betasort follows its four steps") {
   const double recall = GENERATE(0.0, 0.8, 1.0);
   CHECK(rc::check([&](std::uint64_t seed) {
@@ -155,6 +183,7 @@ TEST_CASE("the odds of one beta draw beating another match closed forms, far int
   CHECK(log_odds_of_exceeding({7.5, 2.25}, {1, 1}) == near(std::log(7.5 / 2.25), 1e-7));
   CHECK(log_odds_of_exceeding({3000, 1}, {5000.5, 1}) == near(std::log(3000 / 5000.5), 1e-7));
   CHECK(log_odds_of_exceeding({4, 9}, {4, 9}) == 0);
+  CHECK(log_odds_of_exceeding({2, 3}, {4, 6}) == -log_odds_of_exceeding({4, 6}, {2, 3}));
   // P(Beta(1, n) > Beta(n, 1)) = n B(n + 1, n), which is far too small for a double here.
   const double n = 2000;
   CHECK(log_odds_of_exceeding({1, n}, {n, 1}) ==
