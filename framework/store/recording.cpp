@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "store/designs.hpp"
-#include "store/subject_writer.hpp"
 
 namespace relata {
 
@@ -21,10 +20,8 @@ Cohort cohort_of(const Paradigm& paradigm, const AgentSpec& agent, const std::st
           .picked_for_batch = picked(true)};
 }
 
-Run record_simulation(Database& database, const Run& run, const Paradigm& paradigm, std::span<const AgentSpec> agents,
-                      const Progress& progress) {
-  for (const auto& agent : agents) check_agent_suits(paradigm, agent);
-
+Run record_subjects(Database& database, const Run& run, const Paradigm& paradigm, std::span<const AgentSpec> agents,
+                    const SubjectMaker& make, const Progress& progress) {
   std::int64_t id = 0;
   std::vector<std::int64_t> cohorts;
   database.transaction([&] {
@@ -42,10 +39,8 @@ Run record_simulation(Database& database, const Run& run, const Paradigm& paradi
     SubjectWriter writer(database);
     double done = 0;
     for (std::size_t agent = 0; agent < agents.size(); ++agent) {
-      const Simulation simulation{paradigm, agents[agent], static_cast<std::uint64_t>(run.seed),
-                                  run.has_trials ? Log::trials : Log::summary};
       parallel_in_order(
-          run.subjects, [&](std::int64_t index) { return PackedSubject(simulate_subject(simulation, index + 1)); },
+          run.subjects, [&](std::int64_t index) { return make(agent, index + 1); },
           [&](std::int64_t index, PackedSubject&& subject) {
             writer.add(cohorts[agent], index + 1, std::move(subject));
             if (progress) progress(++done / static_cast<double>(run.subjects * std::ssize(agents)));
@@ -54,6 +49,17 @@ Run record_simulation(Database& database, const Run& run, const Paradigm& paradi
     writer.flush();
   });
   return read_run(database, id).value();
+}
+
+Run record_simulation(Database& database, const Run& run, const Paradigm& paradigm, std::span<const AgentSpec> agents,
+                      const Progress& progress) {
+  for (const auto& agent : agents) check_agent_suits(paradigm, agent);
+  const auto simulate = [&](std::size_t agent, std::int64_t subject) {
+    const Log log = run.has_trials ? Log::trials : Log::summary;
+    return PackedSubject(
+        simulate_subject({paradigm, agents[agent], static_cast<std::uint64_t>(run.seed), log}, subject));
+  };
+  return record_subjects(database, run, paradigm, agents, simulate, progress);
 }
 
 }  // namespace relata
