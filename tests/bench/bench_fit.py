@@ -1,4 +1,4 @@
-"""Fitting to trials."""
+"""Fitting to trials and to curves, recovery, and the leaderboard."""
 
 import os
 from collections.abc import Iterator
@@ -7,8 +7,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import baselines
-from harness import Result, relata
+from harness import Result, best_cost, relata
 
+CURVE = "jensen2015-macaque"
+ONE_THREAD = ("--threads", 1, "--format", "csv")
 RANKS = {letter: rank for rank, letter in enumerate("ABCDEFG", 1)}
 
 
@@ -28,12 +30,11 @@ def short_subjects(folder: Path) -> Path:
     return path
 
 
-def against_scipy(work: str, file: Path, folder: Path) -> Result:
+def against_scipy(work: str, file: Path, baseline: dict[str, float], folder: Path) -> Result:
     relata("import", file, "--as", file.stem, folder=folder)
-    fit = ("fit", file.stem, "--agent", "q-learning", "--reset", "never", "--threads", 1, "--format", "csv")
+    fit = ("fit", file.stem, "--agent", "q-learning", "--reset", "never", *ONE_THREAD)
     cost = min((relata(*fit, folder=folder) for _ in range(3)), key=lambda each: each.seconds)
     nll = sum(float(row["nll"]) for row in DictReader(cost.output.splitlines()))
-    baseline = baselines.fit(str(file))
     return Result(
         f"`q-learning` fitted to {work}, with intervals, 1 thread",
         f"{baseline['seconds'] / cost.seconds:.1f} times SciPy with Numba ({cost.seconds:.2f} s, "
@@ -42,9 +43,39 @@ def against_scipy(work: str, file: Path, folder: Path) -> Result:
     )
 
 
+def recoveries(scipy_seconds: float) -> Iterator[Result]:
+    """The baseline only fits 1,000 subjects of this protocol, and neither simulates them nor finds intervals."""
+    cost = best_cost("recover", "ti7-human", "--agent", "q-learning", "--subjects", 1000, *ONE_THREAD)
+    measured = f"{scipy_seconds / cost.seconds:.1f} times SciPy with Numba ({cost.seconds:.2f} s)"
+    yield Result("`recover` of 1,000 short `q-learning` subjects, 1 thread", measured, "2 times")
+    for paradigm in ("ti7-human", "ti7-macaque"):
+        cost = best_cost("recover", paradigm, "--agent", "q-learning", "elo", "asymmetric", "--threads", 1, repeats=1)
+        work = f"`recover` of three agents on `{paradigm}`: 900 fits and the power table, 1 thread"
+        yield Result(work, f"{cost.seconds:.1f} s, {cost.peak_megabytes:.0f} MB", "")
+
+
+def curves() -> Iterator[Result]:
+    for agent in ("conjunctive", "q-learning:loss_rate=0..1", "asymmetric", "betasort", "hybrid"):
+        cost = best_cost("fit", CURVE, "--agent", agent, *ONE_THREAD, repeats=2)
+        chi2 = float(next(DictReader(cost.output.splitlines()))["chi2"])
+        yield Result(
+            f"`{agent}` fitted to the macaque curve, 1 thread", f"{cost.seconds:.1f} s; chi2 {chi2:.1f}", "2 s"
+        )
+
+    cost = best_cost("leaderboard", "--agent", "conjunctive", *ONE_THREAD, repeats=1)
+    searches = 4 * len(cost.output.splitlines()[1:])  # one to all of a curve's points, and one without each third
+    measured = f"{cost.seconds:.1f} s, {cost.peak_megabytes:.0f} MB; {cost.seconds / searches:.2f} s a fit"
+    yield Result(f"`leaderboard` of `conjunctive`: {searches} fits, 1 thread", measured, "2 s a fit")
+
+
 def results() -> Iterator[Result]:
     with TemporaryDirectory() as name:
         folder = Path(name)
-        yield against_scipy("1,000 short subjects", short_subjects(folder), folder)
+        file = short_subjects(folder)
+        short = baselines.fit(str(file))
+        yield against_scipy("1,000 short subjects", file, short, folder)
         if published := os.environ.get("RELATA_TEST_DATA"):
-            yield against_scipy("the Tanner file", Path(published).resolve() / "tanner2017-macaque-trials.csv", folder)
+            file = Path(published).resolve() / "tanner2017-macaque-trials.csv"
+            yield against_scipy("the Tanner file", file, baselines.fit(str(file)), folder)
+    yield from recoveries(short["seconds"])
+    yield from curves()

@@ -1,4 +1,4 @@
-"""Reading results, fitting curves, and starting up."""
+"""Reading results, and starting up."""
 
 import shutil
 import sqlite3
@@ -46,9 +46,5 @@ def results() -> Iterator[Result]:
                 lambda: pd.read_sql("SELECT * FROM trials", connection).to_csv(Path(name) / "t.csv"), 1
             )
         yield Result("`export` of 1 million trials", f"{baseline / cost.seconds:.1f} times pandas", "2 times")
-
-    for agent in ("conjunctive", "q-learning:loss_rate=0..1", "asymmetric", "betasort", "hybrid"):
-        cost = best_cost("fit", CURVE, "--agent", agent, repeats=1)
-        yield Result(f"`{agent}` fitted to the macaque curve", f"{cost.seconds:.1f} s", "2 s")
 
     yield Result("`relata list agents`", f"{best_cost('list', 'agents', repeats=10).seconds * 1000:.0f} ms", "30 ms")
