@@ -1,7 +1,6 @@
 #include "cli/curve_fit_view.hpp"
 
 #include "cli/run_view.hpp"
-#include "fitting/curve_tables.hpp"
 #include "paradigm/reader.hpp"
 #include "store/recording.hpp"
 
@@ -15,6 +14,13 @@ Paradigm protocol_of(const Call& call, const std::string& data) {
 }
 
 }  // namespace
+
+void show_curve_fits(Call& call, const CurveFitTable& fits, std::string title) {
+  Table table = call.console.format == Format::table ? fits.errors() : fits.rows();
+  table.title = std::move(title);
+  call.console.result(table);
+  call.console.aside(fits.values());
+}
 
 void fit_to_curve(Call& call, std::vector<Model> models) {
   for (const char* option : {"learn", "by", "reset", "holdout", "draws", "show"}) {
@@ -30,28 +36,28 @@ void fit_to_curve(Call& call, std::vector<Model> models) {
 
   CurveFitTable fits;
   std::vector<AgentSpec> agents;
-  std::int64_t subjects = 0;
+  std::vector<std::vector<PackedSubject>> measured;
   for (auto& model : models) {
     if (!call.has("free")) free_lapse(model);
-    const CurveFit fit = fit_curve(model, task, call.console.progress("Fitting " + model.agent.label));
-    fits.add(call.text("data"), model, fit);
+    CurveFit fit = fit_curve(model, task, call.console.progress("Fitting " + model.agent.label));
     agents.push_back(fit.agent);
-    subjects = fit.behaviour.effect(Effect::overall).n;
+    measured.push_back(std::exchange(fit.subjects, {}));
+    fits.add(call.text("data"), model, std::move(fit));
   }
 
-  const Run run = record_simulation(call.writable_database(),
-                                    {.kind = "curve",
-                                     .name = paradigm.design.name,
-                                     .command = call.command_line,
-                                     .seed = call.seed(),
-                                     .subjects = subjects,
-                                     .has_trials = false,
-                                     .compared_with = call.text("data")},
-                                    paradigm, agents);
-  Table table = fits.rows();
-  table.title = fmt::format("Run {}: fits to {}, measured on {} of each agent", run.id, call.text("data"),
-                            counted(subjects, "simulated subject"));
-  call.console.result(table);
+  const std::int64_t subjects = std::ssize(measured.front());
+  const Run request{.kind = "curve",
+                    .name = paradigm.design.name,
+                    .command = call.command_line,
+                    .seed = call.seed(),
+                    .subjects = subjects,
+                    .has_trials = false,
+                    .compared_with = call.text("data")};
+  const auto take = [&](std::size_t agent, std::int64_t subject) { return std::move(measured[agent][subject - 1]); };
+  const Run run = record_subjects(call.writable_database(), request, paradigm, agents, take);
+  show_curve_fits(call, fits,
+                  fmt::format("Run {}: fits to {}, measured on {} of each agent", run.id, call.text("data"),
+                              counted(subjects, "simulated subject")));
   call.console.stored(call.database().path(), run.id);
   call.console.notice(fmt::format("The SPEC fit:{} stands for the fitted agents.", run.id));
   if (report) RunView(call, run, data).write_report(call, *report);

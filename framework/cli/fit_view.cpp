@@ -16,18 +16,19 @@ struct Shown {
   bool unasked;
 };
 
-std::vector<Shown> tables_for(const StoredFit& fit, Format format) {
-  const auto fits = [format](const StoredFit& stored) { return fit_table(stored, format != Format::table); };
+// `brief` is for a terminal's overview.
+std::vector<Shown> tables_for(const StoredFit& fit, bool brief) {
   const bool has_rivals = fit.agents.size() > 1;
   const bool has_free = std::ranges::any_of(fit.rows, [](const FitRow& row) { return !row.parameters.empty(); });
   if (fit.run.kind == "recover") {
     return {{"parameters", recovery_table, has_free},
             {"confusion", confusion_table, has_rivals || !has_free},
             {"power", power_table, has_rivals},
-            {"fits", fits, false}};
+            {"fits", fit_table, false}};
   }
   const bool has_subjects = rows_of(fit, 0).size() > 1;
-  return {{"fits", fits, true},
+  return {{"fits", brief ? score_table : fit_table, true},
+          {"estimates", estimate_table, has_free},
           {"parameters", parameter_table, has_subjects && FitPlan::of(fit.run).level != Level::group},
           {"comparison", model_table, has_rivals || has_subjects}};
 }
@@ -56,8 +57,8 @@ std::optional<StoredFit> fit_named_by(Call& call, const std::string& operand) {
 }
 
 void show_fit(Call& call, const StoredFit& fit) {
-  auto tables = tables_for(fit, call.console.format);
   const auto asked = call.optional("show");
+  auto tables = tables_for(fit, call.console.format == Format::table && !asked);
   if (asked && !index_of(names_of(tables), *asked)) {
     throw BadInput("run {}: {}", fit.run.id, unknown("table", *asked, names_of(tables)));
   }

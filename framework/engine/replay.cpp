@@ -87,12 +87,12 @@ Replay Replay::with_sides_drawn(int draw) const {
 }
 
 Replay Replay::first(std::size_t scored) const {
-  Replay early = *this;
+  Replay early(seed_, subject_);
   std::size_t end = 0;
-  for (early.scored_ = 0; early.scored_ < std::min(scored, scored_); ++end) {
+  for (; early.scored_ < std::min(scored, scored_); ++end)
     early.scored_ += static_cast<std::size_t>(steps_[end].scored);
-  }
-  early.steps_.resize(end);
+  early.steps_.assign(steps_.begin(), steps_.begin() + static_cast<std::ptrdiff_t>(end));
+  early.lives_ = lives_;
   const auto last = std::ranges::lower_bound(early.lives_, end, {}, &Life::end);
   if (last != early.lives_.end()) {
     last->end = end;

@@ -52,7 +52,7 @@ class Replay {
   // For records that have lost their sides: each trial's are drawn anew, so that they say nothing of the answer.
   [[nodiscard]] Replay with_sides_drawn(int draw) const;
 
-  // Ends after that many scored trials.
+  // Ends after that many scored trials, or after the last.
   [[nodiscard]] Replay first(std::size_t scored) const;
 
   // Calls visit(step, learner) in turn, with a new learner after each restart. It is for `visit` to teach.
@@ -70,6 +70,7 @@ class Replay {
   void margins(const AgentSpec& agent, std::span<double> out) const;
 
  private:
+  Replay(std::uint64_t seed, std::uint64_t subject) : seed_(seed), subject_(subject) {}
   void end_life();
 
   std::vector<Step> steps_;

@@ -1,6 +1,7 @@
 #include "fitting/choice_loss.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 // Highway compiles this file once for each instruction set, and picks one at run time.
@@ -32,14 +33,21 @@ HWY_INLINE void add_choices(Tag tag, const ChoiceRule& rule, const double* margi
   auto nll = zero;
   auto slope = zero;
   auto curvature = zero;
+  std::array<double, factors * hn::MaxLanes(Tag())> tails;
 
   for (std::size_t at = 0; at < count;) {
+    // The exponentials have a loop of their own: with the rest, too few fit in the processor at once to keep it busy.
+    const auto length = std::min(count - at, factors * hn::Lanes(tag));
+    for (std::size_t each = 0; each < length; each += hn::Lanes(tag)) {
+      const auto size = hn::Abs(hn::MulAdd(beta, hn::LoadU(tag, margins + at + each), bias));
+      hn::StoreU(hn::Exp(tag, hn::Neg(hn::Min(size, saturated))), tag, &tails[each]);
+    }
     auto product = one;
-    for (const auto end = std::min(count, at + factors * hn::Lanes(tag)); at < end; at += hn::Lanes(tag)) {
+    for (std::size_t each = 0; each < length; each += hn::Lanes(tag), at += hn::Lanes(tag)) {
       const auto side = hn::LoadU(tag, sides + at);
       const auto margin = hn::Mul(side, hn::LoadU(tag, margins + at));
       const auto odds = hn::MulAdd(beta, margin, hn::Mul(bias, side));
-      const auto tail = hn::Exp(tag, hn::Neg(hn::Min(hn::Abs(odds), saturated)));
+      const auto tail = hn::LoadU(tag, &tails[each]);
       const auto likelier = hn::Div(one, hn::Add(one, tail));
       const auto rarer = hn::Mul(tail, likelier);
       const auto against = hn::Lt(odds, zero);

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
 #include "analysis/summarizer.hpp"
 #include "engine/simulate.hpp"
-#include "fitting/optimizer.hpp"
+#include "fitting/least_squares.hpp"
 #include "support/random.hpp"
 
 namespace relata {
@@ -14,27 +15,42 @@ namespace {
 constexpr int folds = 3;
 constexpr int all_points = -1;
 
-// Trials in one simulation: few to find the valley, more to find its floor, and many to measure the result.
-constexpr std::int64_t rough_trials = 16'000;
-constexpr std::int64_t fine_trials = 110'000;
-constexpr std::int64_t final_trials = 3'000'000;
+// A simulation is of this many trials, in whole subjects.
+struct Sample {
+  std::int64_t trials;
+  std::int64_t fewest_subjects;
+};
+constexpr Sample measuring{3'000'000, 3};
+
+// A search can mistake its few subjects' luck for a good fit, so the best valleys of each stage go on to a larger
+// sample.
+struct Stage {
+  Sample sample;
+  int starts;
+  double apart;
+  double first_step;
+  double tolerance;
+};
+
+std::array<Stage, 3> stages_for(int dimensions) {
+  return {{{{4'000, 1}, std::min(dimensions * (dimensions + 2), 35), 0.15, 0.2, 0.01},
+           {{24'000, 3}, std::min(dimensions, 5), 0.1, 0.1, 0.005},
+           {{120'000, 6}, 1, 0.1, 0.05, 0.002}}};
+}
 
 // Counts each trial's probability of being correct in place of its outcome: the same mean, with far less noise.
-void expect_scores(Subject& subject) {
+void expect_scores(Subject& subject, std::size_t items) {
+  std::vector<double> sums(items * items);
   auto trial = subject.trials.begin();
   for (auto& segment : subject.tally) {
-    segment.blocks.clear();
-    for (auto& pair : segment.pairs) pair.score.correct = 0;
     for (; trial != subject.trials.end() && trial->segment == segment.segment; ++trial) {
-      if (trial->correction) continue;
-      // The pairs are sorted. Bisection by arithmetic, because the processor cannot predict a random pair.
-      const int wanted = trial->better() * max_recorded_items + trial->worse();
-      PairScore* pair = segment.pairs.data();
-      for (auto count = segment.pairs.size(); count > 1; count -= count / 2) {
-        const PairScore& middle = pair[count / 2];
-        pair += static_cast<std::size_t>(middle.better * max_recorded_items + middle.worse <= wanted) * (count / 2);
-      }
-      pair->score.correct += std::abs(static_cast<double>(!trial->left_is_better) - trial->p_left);
+      const double p_correct = std::abs(static_cast<double>(!trial->left_is_better) - trial->p_left);
+      if (!trial->correction) sums[trial->left * items + trial->right] += p_correct;
+    }
+    segment.blocks.clear();
+    for (auto& pair : segment.pairs) {
+      pair.score.correct = std::exchange(sums[pair.better * items + pair.worse], 0) +
+                           std::exchange(sums[pair.worse * items + pair.better], 0);
     }
   }
 }
@@ -44,77 +60,98 @@ class CurveSearch {
   CurveSearch(const Model& model, const CurveTask& task) : model_(model), task_(task) {}
 
   // The same subjects meet every point, so that the error changes with the parameters alone.
-  [[nodiscard]] Comparison predict(std::span<const double> point, std::int64_t trials, std::string_view sample) const {
+  [[nodiscard]] Comparison predict(std::span<const double> point, Sample sample, std::string_view purpose) const {
     const AgentSpec agent = model_.at(point);
-    const Simulation simulation{task_.paradigm, agent, Random(task_.seed, 0, sample)(), Log::trials};
+    const Simulation simulation{task_.paradigm, agent, Random(task_.seed, 0, purpose)(), Log::trials};
     Summarizer summarizer(task_.paradigm.design, task_.phases);
     parallel_in_order(
-        subjects_for(trials),
+        subjects_in(sample),
         [&](std::int64_t index) {
           Subject subject = simulate_subject(simulation, index + 1);
-          expect_scores(subject);
+          expect_scores(subject, task_.paradigm.item_count());
           return std::move(subject.tally);
         },
         [&](std::int64_t, const Tally& tally) { summarizer.add(tally); });
     return compare(summarizer.finish(agent.label), task_.data);
   }
 
-  // Every point tried, the best first. Those of the fine search come before those of the rough one.
+  // Every point tried, the best first. Those of a later stage come before those of an earlier one.
   [[nodiscard]] std::vector<Point> ranked_without(int fold, const Progress& progress) const {
-    std::mutex mutex;
-    std::vector<std::tuple<std::int64_t, double, Point>> tried;
-    const auto chi2_over = [&](std::int64_t trials) -> Objective {
-      return [&, trials](std::span<const double> point) {
-        Comparison kept = predict(point, trials, "search");
-        std::erase_if(kept.points, [&, index = 0](const auto&) mutable { return index++ % folds == fold; });
-        const std::scoped_lock lock(mutex);
-        tried.emplace_back(-trials, kept.chi2(), Point(point.begin(), point.end()));
-        return kept.chi2();
-      };
-    };
     const auto size = static_cast<int>(model_.dimensions());
     if (size == 0) return {Point()};
-    // A rough search can mistake its few subjects' luck for a good fit, so every valley that it finds is tried again.
-    std::vector<Point> valleys;
-    const Minimum rough = minimize(chi2_over(rough_trials), size,
-                                   {.seed = task_.seed,
-                                    .screened = 24 * size * size,
-                                    .starts = 3 * size,
-                                    .guesses = {model_.default_point()},
-                                    .descent = {.first_step = 0.1, .last_step = 3e-3, .max_evaluations = 35 * size},
-                                    .parallel = true,
-                                    .progress = progress,
-                                    .on_descent = [&](const Minimum& found) { valleys.push_back(found.point); }});
-    if (rough.value == bad_point) {
+    std::vector<Point> points = spread_points(size, 16 * size * size, task_.seed);
+    // Best fits often lie at a bound, so a tenth of the positions are put at each.
+    for (Point& point : points) {
+      for (double& position : point) position = std::clamp(1.25 * position - 0.125, 0.0, 1.0);
+    }
+    points.push_back(model_.default_point());
+
+    std::vector<Point> ranked;
+    const auto stages = stages_for(size);
+    double done = 0;
+    for (const Stage& stage : stages) {
+      const auto tried = refine(points, stage, fold, [&](double part) { progress((done + part) / stages.size()); });
+      ranked.insert(ranked.begin(), tried.begin(), tried.end());
+      ++done;
+    }
+    if (ranked.empty()) {
       throw Failure("agent '{}' failed at every point that was tried; 'relata run' shows why", model_.agent.label);
     }
-    minimize(chi2_over(fine_trials), size,
-             {.screened = 0,
-              .starts = 2,
-              .guesses = valleys,
-              .descent = {.first_step = 0.05, .last_step = 1e-3, .max_evaluations = 8 * size * size + 20},
-              .parallel = true});
-    std::ranges::sort(tried);
-    std::vector<Point> ranked;
-    ranked.reserve(tried.size());
-    for (auto& [fineness, chi2, point] : tried) ranked.push_back(std::move(point));
     return ranked;
   }
 
-  [[nodiscard]] Summary behaviour_of(const AgentSpec& agent, std::int64_t subjects) const {
+  void measure(CurveFit& fit) const {
     Summarizer summarizer(task_.paradigm.design, task_.phases);
-    simulate_subjects({task_.paradigm, agent, task_.seed}, subjects,
-                      [&](Subject&& subject) { summarizer.add(subject.tally); });
-    Summary summary = summarizer.finish(agent.label);
-    summary.parameters = agent.settings();
-    return summary;
-  }
-
-  [[nodiscard]] std::int64_t subjects_for(std::int64_t trials) const {
-    return std::max<std::int64_t>(3, trials / std::max<std::int64_t>(task_.paradigm.planned_trials(), 100));
+    simulate_subjects({task_.paradigm, fit.agent, task_.seed}, subjects_in(measuring), [&](Subject&& subject) {
+      summarizer.add(subject.tally);
+      fit.subjects.emplace_back(std::move(subject));
+    });
+    fit.behaviour = summarizer.finish(fit.agent.label);
+    fit.behaviour.parameters = fit.agent.settings();
+    fit.comparison = compare(fit.behaviour, task_.data);
   }
 
  private:
+  [[nodiscard]] std::int64_t subjects_in(Sample sample) const {
+    return std::max(sample.fewest_subjects,
+                    sample.trials / std::max<std::int64_t>(task_.paradigm.planned_trials(), 100));
+  }
+
+  // Replaces `points` by the ends of descents from the best of them. Returns every good point tried, the best first.
+  std::vector<Point> refine(std::vector<Point>& points, const Stage& stage, int fold, const Progress& progress) const {
+    std::mutex mutex;
+    std::set<std::pair<double, Point>> tried;
+    const Residuals residuals = [&](std::span<const double> point) {
+      Comparison kept = predict(point, stage.sample, "search");
+      std::erase_if(kept.points, [&, index = 0](const auto&) mutable { return index++ % folds == fold; });
+      std::vector<double> errors;
+      errors.reserve(kept.points.size());
+      for (const auto& [name, model, data] : kept.points) errors.push_back((model - data.mean) / data.sem);
+      const std::scoped_lock lock(mutex);
+      tried.emplace(kept.chi2(), Point(point.begin(), point.end()));
+      return errors;
+    };
+    const auto screen = [&](std::int64_t index) {
+      return Minimum{points[index], squares_or_bad(residuals, points[index])};
+    };
+    const auto starts = best_apart(parallel_map(std::ssize(points), screen), stage.starts, stage.apart);
+    points.clear();
+    parallel_in_order(
+        std::ssize(starts),
+        [&](std::int64_t index) {
+          return descend_squares(residuals, starts[index], stage.first_step, stage.tolerance);
+        },
+        [&](std::int64_t, Minimum found) {
+          points.push_back(std::move(found.point));
+          progress(static_cast<double>(points.size()) / static_cast<double>(starts.size()));
+        });
+
+    std::vector<Point> ranked;
+    ranked.reserve(tried.size());
+    for (const auto& [chi2, point] : tried) ranked.push_back(point);
+    return ranked;
+  }
+
   const Model& model_;
   const CurveTask& task_;
 };
@@ -170,16 +207,15 @@ CurveFit fit_curve(const Model& model, const CurveTask& task, const Progress& pr
   };
   CurveFit fit = measure_best(search_without(all_points), [&](const Point& point) {
     CurveFit measured = fit_at(model, point);
-    measured.behaviour = search.behaviour_of(measured.agent, search.subjects_for(final_trials));
+    search.measure(measured);
     return measured;
   });
-  fit.comparison = compare(fit.behaviour, task.data);
   if (!task.cross_validate) return fit;
 
   Comparison held_out = fit.comparison;
   for (int fold = 0; fold < folds; ++fold) {
     const Comparison predicted = measure_best(search_without(fold), [&](const Point& point) {
-      return search.predict(point, final_trials / folds, "held out");
+      return search.predict(point, {measuring.trials / folds, measuring.fewest_subjects}, "held out");
     });
     for (std::size_t point = fold; point < held_out.points.size(); point += folds)
       held_out.points[point] = predicted.points[point];

@@ -4,6 +4,7 @@
 #include "analysis/comparison.hpp"
 #include "fitting/free_parameters.hpp"
 #include "paradigm/paradigm.hpp"
+#include "store/subject_writer.hpp"
 #include "support/parallel.hpp"
 
 namespace relata {
@@ -20,6 +21,7 @@ struct CurveFit {
   AgentSpec agent;  // at the fitted values
   Words at_bound;
   // Measured from the choices of subjects that the search never met.
+  std::vector<PackedSubject> subjects;
   Summary behaviour;
   Comparison comparison;
   // The points fall in three folds, and each is predicted by a fit to the other two.

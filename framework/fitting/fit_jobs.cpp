@@ -62,7 +62,7 @@ FitRow row_for(Likelihood& likelihood, const Estimated& estimated) {
   return row;
 }
 
-std::vector<FitRow> fit_as_hierarchy(const Model& model, const std::vector<Unit>& units, const FitPlan& plan,
+std::vector<FitRow> fit_as_hierarchy(const Model& model, std::span<const Unit> units, const FitPlan& plan,
                                      std::uint64_t seed, const Progress& progress) {
   std::vector<Likelihood> all;
   std::vector<Likelihood> early;
@@ -89,6 +89,38 @@ std::vector<FitRow> fit_as_hierarchy(const Model& model, const std::vector<Unit>
     if (!early.empty()) score_held_out(row, all[index], early[index], fitted_early[index].estimated.point);
   }
   return rows;
+}
+
+// All of a hierarchy's units, or else one.
+std::vector<FitRow> fit_units(const Model& model, std::span<const Unit> units, const FitPlan& plan, std::uint64_t seed,
+                              const Progress& progress) {
+  const bool hierarchical = plan.level == Level::hierarchical;
+  std::vector<FitRow> rows;
+  try {
+    if (hierarchical && model.dimensions() > 0) rows = fit_as_hierarchy(model, units, plan, seed, progress);
+    while (rows.size() < units.size()) {
+      rows.push_back(fit_together(model, units[rows.size()].replays, plan, seed, progress));
+    }
+  } catch (const AgentFailure& failure) {
+    throw AgentFailure("agent '{}'{}: {}", model.agent.label, hierarchical ? "" : ", subject " + units.front().subject,
+                       failure.what());
+  }
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    rows[index].position = units[index].position;
+    rows[index].subject = units[index].subject;
+    rows[index].condition = units[index].condition;
+  }
+  return rows;
+}
+
+void find_jumps(std::span<Model> models, std::span<const Unit> units, std::uint64_t seed) {
+  std::vector<Replay> sample;
+  for (const auto& unit : units) {
+    for (const auto& replay : unit.replays) {
+      if (sample.size() < subjects_to_find_jumps) sample.push_back(replay.first(trials_to_find_jumps));
+    }
+  }
+  for (auto& model : models) mark_jagged(model, sample, seed);
 }
 
 std::vector<Unit> units_of(const TrialData& data, const FitPlan& plan, std::uint64_t seed,
@@ -149,7 +181,7 @@ FitRow fit_together(const Model& model, std::span<const Replay> subjects, const 
   row.bic = 2 * row.nll + std::log(row.trials) * parameters;
   if (plan.holdout > 0) {
     Likelihood early = of_early_trials(model, subjects, plan);
-    score_held_out(row, all, early, maximize_likelihood(early, seed, part_of(progress, 0.7, 1)).point);
+    score_held_out(row, all, early, scanned(early, maximize_likelihood(early, seed, part_of(progress, 0.7, 1))).point);
   }
   return row;
 }
@@ -159,37 +191,13 @@ FitJobs trial_fit_jobs(std::vector<Model> models, const TrialData& data, const F
   auto units = units_of(data, plan, seed, notice);
   check_learnable(models, units, data);
   const bool hierarchical = plan.level == Level::hierarchical;
-  std::vector<Replay> sample;
-  for (const auto& unit : units) {
-    for (const auto& replay : unit.replays) {
-      if (sample.size() < subjects_to_find_jumps) sample.push_back(replay);
-    }
-  }
-  for (auto& model : models) {
-    if (!hierarchical) mark_jagged(model, sample, seed);
-  }
+  if (!hierarchical) find_jumps(models, units, seed);
   const std::int64_t per_model = hierarchical ? 1 : std::ssize(units);
   const std::int64_t count = per_model * std::ssize(models);
   return {count, [=, models = std::move(models), units = std::move(units)](std::int64_t job, const Progress& progress) {
-            const std::size_t agent = job / per_model;
-            const Model& model = models[agent];
             const auto fitted = hierarchical ? std::span(units) : std::span(units).subspan(job % per_model, 1);
-            std::vector<FitRow> rows;
-            try {
-              if (hierarchical && model.dimensions() > 0) rows = fit_as_hierarchy(model, units, plan, seed, progress);
-              while (rows.size() < fitted.size()) {
-                rows.push_back(fit_together(model, fitted[rows.size()].replays, plan, seed, progress));
-              }
-            } catch (const AgentFailure& failure) {
-              throw AgentFailure("agent '{}'{}: {}", model.agent.label,
-                                 hierarchical ? "" : ", subject " + fitted.front().subject, failure.what());
-            }
-            for (std::size_t index = 0; index < rows.size(); ++index) {
-              rows[index].agent = agent;
-              rows[index].position = fitted[index].position;
-              rows[index].subject = fitted[index].subject;
-              rows[index].condition = fitted[index].condition;
-            }
+            auto rows = fit_units(models[job / per_model], fitted, plan, seed, progress);
+            for (auto& row : rows) row.agent = job / per_model;
             return rows;
           }};
 }

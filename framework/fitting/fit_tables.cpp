@@ -30,6 +30,17 @@ double total(std::span<const FitRow> rows, double FitRow::*measure) {
   return sum;
 }
 
+Table all_scores(const StoredFit& fit) {
+  Table table{.title = fmt::format("Run {}: fits to {}", fit.run.id, fit.run.name),
+              .columns = {"agent", "subject", "condition", "trials", "nll", "nll_sd", "aic", "bic", "held_out_nll"},
+              .notes = FitPlan::of(fit.run).notes()};
+  for (const auto& row : fit.rows) {
+    table.rows.push_back({fit.agents[row.agent].agent, row.subject, unless_empty(row.condition), row.trials, row.nll,
+                          row.nll_sd, row.aic, row.bic, row.held_out_nll});
+  }
+  return table;
+}
+
 // Adds the columns that treat subjects as a sample.
 void add_selection(Table& table, const StoredFit& fit) {
   std::vector<std::vector<double>> log_evidence(rows_of(fit, 0).size());
@@ -41,8 +52,7 @@ void add_selection(Table& table, const StoredFit& fit) {
   table.columns.insert(table.columns.end(), {"best_for", "frequency", "pxp"});
   for (std::size_t agent = 0; agent < fit.agents.size(); ++agent) {
     const auto is_best = [&](const auto& subject) {
-      constexpr double tie = 1e-4;  // A search is no more exact than this.
-      return std::ranges::count_if(subject, [&](double rival) { return rival > subject[agent] - tie; }) == 1;
+      return std::ranges::count_if(subject, [&](double rival) { return rival > subject[agent] - tied_bic / 2; }) == 1;
     };
     table.rows[agent].insert(table.rows[agent].end(),
                              {std::ranges::count_if(log_evidence, is_best), selection.frequency[agent],
@@ -83,7 +93,7 @@ std::string flags_note(const StoredFit& fit) {
              : "'not identified' means that an interval fills the range searched, or is cut short by it.";
 }
 
-Table fit_table(const StoredFit& fit, bool fixed_too) {
+Table fit_table(const StoredFit& fit) {
   Words free;
   Words fixed;
   for (std::size_t agent = 0; agent < fit.agents.size(); ++agent) {
@@ -91,11 +101,9 @@ Table fit_table(const StoredFit& fit, bool fixed_too) {
     for (const auto& parameter : row.parameters) add_once(free, parameter.name);
     for (const auto& [name, value] : settings_of(row)) add_once(fixed, name);
   }
-  std::erase_if(fixed, [&](const auto& name) { return !fixed_too || index_of(free, name); });
+  std::erase_if(fixed, [&](const auto& name) { return index_of(free, name).has_value(); });
 
-  Table table{.title = fmt::format("Run {}: fits to {}", fit.run.id, fit.run.name),
-              .columns = {"agent", "subject", "condition", "trials", "nll", "nll_sd", "aic", "bic", "held_out_nll"},
-              .notes = FitPlan::of(fit.run).notes()};
+  Table table = all_scores(fit);
   // A plugin may call a parameter "trials", and a row cannot have one key twice.
   const auto column_for = [taken = table.columns](const std::string& name) {
     return index_of(taken, name) || name == "flags" ? "parameter_" + name : name;
@@ -106,9 +114,9 @@ Table fit_table(const StoredFit& fit, bool fixed_too) {
   }
   std::ranges::transform(fixed, std::back_inserter(table.columns), column_for);
 
+  auto cells_of_row = table.rows.begin();
   for (const auto& row : fit.rows) {
-    Row& cells = table.rows.emplace_back(Row{fit.agents[row.agent].agent, row.subject, unless_empty(row.condition),
-                                             row.trials, row.nll, row.nll_sd, row.aic, row.bic, row.held_out_nll});
+    Row& cells = *cells_of_row++;
     auto settings = settings_of(row);
     for (const auto& name : free) {
       const auto found = std::ranges::find(row.parameters, name, &FittedParameter::name);
@@ -124,6 +132,29 @@ Table fit_table(const StoredFit& fit, bool fixed_too) {
   table.columns.emplace_back("flags");
   for (std::size_t row = 0; row < fit.rows.size(); ++row) table.rows[row].emplace_back(flags_of(fit.rows[row]));
   table.notes.push_back("_low and _high end a 95% interval. " + flags_note(fit));
+  return table;
+}
+
+Table score_table(const StoredFit& fit) {
+  Table table = all_scores(fit);
+  table.drop_empty(Words(table.columns));
+  return table;
+}
+
+Table estimate_table(const StoredFit& fit) {
+  Table table{.title = "Estimates",
+              .columns = {"agent", "subject", "condition", "parameter", "value", "low", "high", "flags"},
+              .notes = {"low and high end a 95% interval. " + flags_note(fit)}};
+  for (const auto& row : fit.rows) {
+    for (const auto& [name, value, interval, at_bound, identified, truth] : row.parameters) {
+      Words flags;
+      if (at_bound) flags.emplace_back("at bound");
+      if (!identified) flags.emplace_back("not identified");
+      table.rows.push_back({fit.agents[row.agent].agent, row.subject, unless_empty(row.condition), name, value,
+                            interval.low, interval.high, join(flags, "; ")});
+    }
+  }
+  table.drop_empty({"condition"});
   return table;
 }
 

@@ -6,6 +6,9 @@
 
 namespace relata {
 
+// Fits whose bic differs by less are tied, since a search is no more exact.
+inline constexpr double tied_bic = 1e-3;
+
 // A label that the data lacks is an empty cell.
 Value unless_empty(const std::string& label);
 
@@ -16,8 +19,12 @@ std::span<const FitRow> rows_of(const StoredFit& fit, std::size_t agent);
 std::string flags_of(const FitRow& row);
 std::string flags_note(const StoredFit& fit);
 
-// A row per agent and subject. With `fixed_too`, parameters that no agent fits have columns as well.
-Table fit_table(const StoredFit& fit, bool fixed_too);
+// A row per agent and subject, with columns for every parameter.
+Table fit_table(const StoredFit& fit);
+
+// The same, narrow enough for a terminal: without the parameters, and with a row for each free one.
+Table score_table(const StoredFit& fit);
+Table estimate_table(const StoredFit& fit);
 
 // A row per agent, with the best by BIC first.
 Table model_table(const StoredFit& fit);

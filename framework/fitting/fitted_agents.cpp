@@ -9,12 +9,13 @@
 namespace relata {
 namespace {
 
-// A SPEC labels its agent in every table and figure, so estimates are cut to six digits.
+// A SPEC labels its agent in every table and figure, so estimates are cut to six digits. Not those at a bound, which
+// could round to a value that is excluded.
 std::string readable_settings(const FitRow& row) {
   Words settings = split(row.settings, ',');
   for (auto& setting : settings) {
     const auto free = std::ranges::find(row.parameters, split(setting, '=').front(), &FittedParameter::name);
-    if (free != row.parameters.end()) setting = fmt::format("{}={:.6g}", free->name, free->value);
+    if (free != row.parameters.end() && !free->at_bound) setting = fmt::format("{}={:.6g}", free->name, free->value);
   }
   std::erase_if(settings, [](const auto& setting) { return setting == "lapse=0" || setting == "bias=0"; });
   return join(settings, ",");

@@ -52,9 +52,12 @@ Likelihood::Likelihood(const Model& model, std::span<const Replay> subjects, int
     : model_(model), agent_(model.agent), latest_beta_(agent_.choice_rule().beta) {
   const Words free = names_of(model.free);
   if (agent_.choice_rule().lapse == 0 && !index_of(free, "lapse")) beta_axis_ = index_of(free, "beta");
+  std::size_t scored = 0;
   for (const auto& subject : subjects) {
     if (draws_ < draws) draws_ = draws_needed(model, subject, draws);
+    scored += subject.scored();
   }
+  sides_.reserve(scored * draws_);
   for (int draw = 0; draw < draws_; ++draw) {
     for (const auto& subject : subjects) {
       offsets_.push_back(sides_.size());
@@ -115,7 +118,9 @@ double Likelihood::spread(std::span<const double> point) {
                            std::span(sides_).subspan(draw * count, count))
                    .nll);
   }
-  return losses.estimate().sem * std::sqrt(draws_);
+  constexpr double rounding = 1e-7;
+  const double deviation = losses.estimate().sem * std::sqrt(draws_);
+  return deviation < rounding * losses.estimate().mean ? 0 : deviation;
 }
 
 }  // namespace relata

@@ -35,7 +35,7 @@ class Likelihood {
   [[nodiscard]] std::optional<std::size_t> beta_axis() const { return beta_axis_; }
   double loss_at_best_beta(Point& point);
 
-  // The standard deviation of the loss over draws. Missing if there is only one.
+  // The standard deviation of the loss over draws. Missing if there is only one, and 0 if it is only rounding.
   double spread(std::span<const double> point);
 
  private:

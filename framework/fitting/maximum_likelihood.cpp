@@ -200,6 +200,29 @@ class Profile {
   Point drift_;  // how far each axis has lately moved with this one
 };
 
+// The points fitted so far, beginning with a scan of each axis.
+struct Survey {
+  Survey(Likelihood& likelihood, const Minimum& found) : best(found), seen{found} {
+    // The loss is convex in beta, so any other well shows along the other axes.
+    for (std::size_t axis = 0; axis < best.point.size(); ++axis) {
+      if (axis != likelihood.beta_axis()) Profile(likelihood, best, axis, seen).scan();
+      improve(likelihood);
+    }
+  }
+
+  // Descends from the likeliest point seen, if that beats the best. Returns whether it did.
+  bool improve(Likelihood& likelihood) {
+    const Minimum likeliest = std::ranges::min(seen, {}, &Minimum::value);
+    if (likeliest.value > best.value - 1e-3) return false;
+    seen.push_back(Slice(likelihood, likeliest.point).descended(to_the_minimum));
+    best = std::ranges::min(seen, {}, &Minimum::value);
+    return true;
+  }
+
+  Minimum best;
+  std::vector<Minimum> seen;
+};
+
 }  // namespace
 
 Minimum maximize_likelihood(Likelihood& likelihood, std::uint64_t seed, const Progress& progress) {
@@ -218,13 +241,8 @@ Minimum maximize_likelihood(Likelihood& likelihood, std::uint64_t seed, const Pr
   return {defaults, likelihood.loss(defaults)};
 }
 
-void mark_jagged(Model& model, std::span<const Replay> subjects, std::uint64_t seed) {
-  constexpr std::size_t trials_each = 200;
+void mark_jagged(Model& model, std::span<const Replay> sample, std::uint64_t seed) {
   constexpr int steps = 256;
-  std::vector<Replay> sample;
-  for (const auto& subject : subjects) {
-    sample.push_back(subject.first(std::min(subject.scored(), trials_each)));
-  }
   Likelihood likelihood(model, sample, 1);
   const Objective loss = [&](std::span<const double> point) { return likelihood.loss(point); };
   Minimum best;
@@ -244,24 +262,14 @@ void mark_jagged(Model& model, std::span<const Replay> subjects, std::uint64_t s
   }
 }
 
-Estimated with_intervals(Likelihood& likelihood, Minimum best) {
-  constexpr int most_restarts = 4;
-  std::vector<Minimum> seen{best};
-  const auto improve = [&] {
-    const Minimum likeliest = std::ranges::min(seen, {}, &Minimum::value);
-    if (likeliest.value > best.value - 1e-3) return false;
-    seen.push_back(Slice(likelihood, likeliest.point).descended(to_the_minimum));
-    best = std::ranges::min(seen, {}, &Minimum::value);
-    return true;
-  };
-  // The loss is convex in beta, so any other well shows along the other axes.
-  for (std::size_t axis = 0; axis < best.point.size(); ++axis) {
-    if (axis != likelihood.beta_axis()) Profile(likelihood, best, axis, seen).scan();
-    improve();
-  }
+Minimum scanned(Likelihood& likelihood, const Minimum& found) { return Survey(likelihood, found).best; }
 
+Estimated with_intervals(Likelihood& likelihood, const Minimum& found) {
+  constexpr int most_restarts = 4;
+  Survey survey(likelihood, found);
+  auto& [best, seen] = survey;
   std::vector<Interval> intervals(best.point.size());
-  for (int restart = 0; restart == 0 || (restart <= most_restarts && improve()); ++restart) {
+  for (int restart = 0; restart == 0 || (restart <= most_restarts && survey.improve(likelihood)); ++restart) {
     for (std::size_t axis = 0; axis < intervals.size(); ++axis) {
       Profile profile(likelihood, best, axis, seen);
       intervals[axis] = {profile.end_towards(0), profile.end_towards(1)};

@@ -14,12 +14,16 @@ struct Estimated {
 // Throws the agent's own failure if it fails at every point tried.
 Minimum maximize_likelihood(Likelihood& likelihood, std::uint64_t seed, const Progress& progress = {});
 
-// Marks the parameters along which the likelihood jumps, as the first trials of these subjects show. A few do.
+// Marks the parameters along which the likelihood jumps, as the first trials of a few subjects show.
 inline constexpr std::size_t subjects_to_find_jumps = 5;
-void mark_jagged(Model& model, std::span<const Replay> subjects, std::uint64_t seed);
+inline constexpr std::size_t trials_to_find_jumps = 200;
+void mark_jagged(Model& model, std::span<const Replay> sample, std::uint64_t seed);
 
-// 95% profile-likelihood intervals, each spanning every value found within the cut. If tracing them comes upon a
-// likelier point, that becomes the estimate.
-Estimated with_intervals(Likelihood& likelihood, Minimum best);
+// Scans each axis for a deeper well than the one found, which a descent misses if the likelihood is jagged.
+Minimum scanned(Likelihood& likelihood, const Minimum& found);
+
+// The scan, and then 95% profile-likelihood intervals, each spanning every value found within the cut. If tracing them
+// comes upon a likelier point, that becomes the estimate.
+Estimated with_intervals(Likelihood& likelihood, const Minimum& found);
 
 }  // namespace relata

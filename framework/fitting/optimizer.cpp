@@ -15,8 +15,7 @@
 namespace relata {
 namespace {
 
-// Starts nearer than this on every axis would mostly descend to the same place.
-constexpr double starts_apart = 0.15;
+constexpr int most_evaluations = 2000;
 
 // NLopt's C interface is the same in every packaging of it, but no exception may pass through it.
 struct Tracker {
@@ -33,7 +32,6 @@ struct Tracker {
 
   double value(std::span<const double> point) {
     const double found = value_or_bad(objective, point);
-    ++best.evaluations;
     if (found < best.value) {
       best.value = found;
       best.point.assign(point.begin(), point.end());
@@ -50,52 +48,6 @@ struct Tracker {
   std::exception_ptr error;
 };
 
-// A Latin hypercube: on each axis, one point falls in each of `count` equal stretches.
-std::vector<Point> spread_points(std::size_t dimensions, int count, std::uint64_t seed) {
-  std::vector<Point> points(count, Point(dimensions));
-  std::vector<int> stretches(count);
-  std::iota(stretches.begin(), stretches.end(), 0);
-  for (std::size_t axis = 0; axis < dimensions; ++axis) {
-    Random random(seed, 0, "starts", axis);
-    random.shuffle(std::span(stretches));
-    for (int point = 0; point < count; ++point) points[point][axis] = (stretches[point] + random.uniform()) / count;
-  }
-  return points;
-}
-
-// The best points that have no better one near them.
-std::vector<Point> best_apart(std::vector<Minimum> tried, int count) {
-  std::ranges::stable_sort(tried, {}, &Minimum::value);
-  std::vector<Point> chosen;
-  for (auto candidate = tried.begin(); candidate != tried.end(); ++candidate) {
-    if (std::ssize(chosen) == count || candidate->value == bad_point) break;
-    const auto is_near = [&](const Minimum& other) {
-      return std::ranges::equal(candidate->point, other.point,
-                                [](double a, double b) { return std::abs(a - b) < starts_apart; });
-    };
-    if (std::none_of(tried.begin(), candidate, is_near)) chosen.push_back(candidate->point);
-  }
-  return chosen;
-}
-
-// Does one stage of a search, which takes up that `share` of its progress.
-std::vector<Minimum> from_each(const std::vector<Point>& points, const Search& search, Interval share,
-                               const std::function<Minimum(const Point&)>& job) {
-  std::vector<Minimum> results;
-  const auto take = [&](std::int64_t index, Minimum result) {
-    results.push_back(std::move(result));
-    const double done = static_cast<double>(index + 1) / static_cast<double>(points.size());
-    if (search.progress) search.progress(std::lerp(share.low, share.high, done));
-  };
-  const auto make = [&](std::int64_t index) { return job(points[index]); };
-  if (search.parallel) {
-    parallel_in_order(std::ssize(points), make, take);
-  } else {
-    for (std::int64_t index = 0; index < std::ssize(points); ++index) take(index, make(index));
-  }
-  return results;
-}
-
 }  // namespace
 
 double value_or_bad(const Objective& objective, std::span<const double> point) {
@@ -108,8 +60,35 @@ double value_or_bad(const Objective& objective, std::span<const double> point) {
   }
 }
 
+std::vector<Point> spread_points(std::size_t dimensions, int count, std::uint64_t seed) {
+  std::vector<Point> points(count, Point(dimensions));
+  std::vector<int> stretches(count);
+  std::iota(stretches.begin(), stretches.end(), 0);
+  for (std::size_t axis = 0; axis < dimensions; ++axis) {
+    Random random(seed, 0, "starts", axis);
+    random.shuffle(std::span(stretches));
+    for (int point = 0; point < count; ++point) points[point][axis] = (stretches[point] + random.uniform()) / count;
+  }
+  std::ranges::sort(points);  // An objective may start from what it found at the last point.
+  return points;
+}
+
+std::vector<Point> best_apart(std::vector<Minimum> tried, int count, double near) {
+  std::ranges::stable_sort(tried, {}, &Minimum::value);
+  std::vector<Point> chosen;
+  for (auto candidate = tried.begin(); candidate != tried.end(); ++candidate) {
+    if (std::ssize(chosen) == count || candidate->value == bad_point) break;
+    const auto is_near = [&](const Minimum& other) {
+      return std::ranges::equal(candidate->point, other.point,
+                                [&](double a, double b) { return std::abs(a - b) < near; });
+    };
+    if (std::none_of(tried.begin(), candidate, is_near)) chosen.push_back(candidate->point);
+  }
+  return chosen;
+}
+
 Minimum descend(const Objective& objective, const Point& start, const Descent& descent) {
-  if (start.empty()) return {start, value_or_bad(objective, start), 1};
+  if (start.empty()) return {start, value_or_bad(objective, start)};
   const std::unique_ptr<nlopt_opt_s, void (*)(nlopt_opt)> solver(nlopt_create(NLOPT_LN_BOBYQA, start.size()),
                                                                  nlopt_destroy);
   Tracker tracker{.objective = objective, .solver = solver.get(), .best = {.point = start}};
@@ -122,7 +101,7 @@ Minimum descend(const Objective& objective, const Point& start, const Descent& d
   nlopt_set_upper_bounds1(solver.get(), 1);
   nlopt_set_initial_step1(solver.get(), descent.first_step);
   nlopt_set_xtol_abs1(solver.get(), descent.last_step);
-  nlopt_set_maxeval(solver.get(), descent.max_evaluations);
+  nlopt_set_maxeval(solver.get(), most_evaluations);
   Point point = start;
   double value = 0;
   const nlopt_result status = nlopt_optimize(solver.get(), point.data(), &value);
@@ -137,19 +116,20 @@ Minimum minimize(const Objective& objective, std::size_t dimensions, const Searc
   if (dimensions == 0) return descend(objective, {});
   std::vector<Point> points = search.guesses;
   std::ranges::move(spread_points(dimensions, search.screened, search.seed), std::back_inserter(points));
-  auto tried = from_each(points, search, {0, 0.2}, [&](const Point& point) {
-    return Minimum{point, value_or_bad(objective, point), 1};
-  });
-  const auto descend_from = [&](const Point& start) { return descend(objective, start, search.descent); };
-  for (auto& found : from_each(best_apart(tried, search.starts), search, {0.2, 1}, descend_from)) {
-    if (search.on_descent) search.on_descent(found);
+  std::vector<Minimum> tried;
+  const auto note = [&](Minimum found, double share) {
     tried.push_back(std::move(found));
+    if (search.progress) search.progress(share);
+  };
+  constexpr double screening = 0.2;
+  for (const Point& point : points) {
+    note({point, value_or_bad(objective, point)}, screening * static_cast<double>(tried.size()) / points.size());
   }
-
-  Minimum best = *std::ranges::min_element(tried, {}, &Minimum::value);
-  best.evaluations = 0;
-  for (const auto& result : tried) best.evaluations += result.evaluations;
-  return best;
+  double descents = 0;
+  for (const Point& start : best_apart(tried, search.starts)) {
+    note(descend(objective, start, search.descent), std::lerp(screening, 1, ++descents / search.starts));
+  }
+  return std::ranges::min(tried, {}, &Minimum::value);
 }
 
 }  // namespace relata

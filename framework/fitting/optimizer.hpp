@@ -21,14 +21,12 @@ inline constexpr double bad_point = std::numeric_limits<double>::infinity();
 struct Minimum {
   Point point;
   double value = bad_point;  // stays so if every point tried was bad
-  std::int64_t evaluations = 0;
 };
 
 // One local search.
 struct Descent {
   double first_step = 0.1;
-  double last_step = 1e-6;  // For a noisy or stepped objective, 1e-3 saves many evaluations.
-  int max_evaluations = 2000;
+  double last_step = 1e-6;
 };
 
 struct Search {
@@ -37,18 +35,22 @@ struct Search {
   int starts = 4;              // descents, from the best of those that lie well apart
   std::vector<Point> guesses;  // screened with the others
   Descent descent;
-  bool parallel = false;  // whether the objective may, and should, be called from several threads at once
   Progress progress;
-  std::function<void(const Minimum&)> on_descent;  // told where each descent ended, in order
 };
 
 // The objective's value, or bad_point.
 double value_or_bad(const Objective& objective, std::span<const double> point);
 
+// A Latin hypercube: on each axis, one point falls in each of `count` equal stretches. They come sorted.
+std::vector<Point> spread_points(std::size_t dimensions, int count, std::uint64_t seed);
+
+// The best points that have no better one near them, from which descents would mostly end in the same place.
+std::vector<Point> best_apart(std::vector<Minimum> tried, int count, double near = 0.15);
+
 // NLopt's BOBYQA. The result is never worse than the start.
 Minimum descend(const Objective& objective, const Point& start, const Descent& descent = {});
 
-// The result does not depend on the number of threads. With no dimensions, it is the one value that there is.
+// With no dimensions, the result is the one value that there is.
 Minimum minimize(const Objective& objective, std::size_t dimensions, const Search& search = {});
 
 }  // namespace relata

@@ -65,6 +65,19 @@ std::pair<AgentSpec, Replay> simulate_case(const Recovery& recovery, std::size_t
   return {truth, Replay(recovery.paradigm.design, plan.replay, trials, ~seed, subject)};
 }
 
+FitRow fit_case(const Model& model, const Replay& replay, const AgentSpec& truth, std::int64_t subject,
+                const FitPlan& plan, std::uint64_t seed) {
+  try {
+    FitRow row = fit_together(model, {&replay, 1}, plan, seed);
+    row.subject = std::to_string(subject);
+    row.condition = truth.label;
+    return row;
+  } catch (const AgentFailure& failure) {
+    throw AgentFailure("agent '{}', fitted to subject {} of '{}': {}", model.agent.label, subject, truth.label,
+                       failure.what());
+  }
+}
+
 // One fitted agent's rows for the subjects of one simulated agent.
 std::vector<FitRow> rows_for(const StoredFit& fit, std::size_t simulated, std::size_t fitted) {
   std::vector<FitRow> rows;
@@ -106,7 +119,8 @@ FitJobs recovery_jobs(Recovery recovery, const FitPlan& plan, std::int64_t subje
   for (std::size_t agent = 0; agent < recovery.fitted.size(); ++agent) {
     std::vector<Replay> sample;
     while (std::ssize(sample) < subjects && sample.size() < subjects_to_find_jumps) {
-      sample.push_back(simulate_case(recovery, agent, plan, std::ssize(sample) + 1, seed).second);
+      sample.push_back(
+          simulate_case(recovery, agent, plan, std::ssize(sample) + 1, seed).second.first(trials_to_find_jumps));
     }
     mark_jagged(recovery.fitted[agent], sample, seed);
   }
@@ -118,11 +132,9 @@ FitJobs recovery_jobs(Recovery recovery, const FitPlan& plan, std::int64_t subje
 
             std::vector<FitRow> rows;
             for (const auto& model : recovery.fitted) {
-              FitRow& row = rows.emplace_back(fit_together(model, {&replay, 1}, plan, seed));
+              FitRow& row = rows.emplace_back(fit_case(model, replay, truth, subject, plan, seed));
               row.agent = rows.size() - 1;
               row.position = job + 1;
-              row.subject = std::to_string(subject);
-              row.condition = truth.label;
             }
             for (auto& parameter : rows[source].parameters)
               parameter.truth = truth.values[truth.index_of(parameter.name)];
@@ -173,7 +185,7 @@ Table confusion_table(const StoredFit& fit) {
     for (std::size_t subject = 0; subject < rows[0].size(); ++subject) {
       const auto bic = [&](const std::vector<FitRow>& fitted) { return fitted[subject].bic; };
       const double least = bic(*std::ranges::min_element(rows, {}, bic));
-      const auto wins = [&](const std::vector<FitRow>& fitted) { return bic(fitted) < least + 1e-3; };
+      const auto wins = [&](const std::vector<FitRow>& fitted) { return bic(fitted) < least + tied_bic; };
       const double credit = 1 / static_cast<double>(std::ranges::count_if(rows, wins));
       for (std::size_t fitted = 0; fitted < agents; ++fitted) shares[fitted].add(wins(rows[fitted]) ? credit : 0);
     }

@@ -177,7 +177,7 @@ def fit(
     shard: str | None = None,
     shard_db: File | None = None,
     data_phase: Names | None = None,
-    show: Literal["fits", "parameters", "comparison"] | None = None,
+    show: Literal["fits", "estimates", "parameters", "comparison"] | None = None,
     seed: int | None = None,
     report: File | None = None,
     db: File | None = None,
@@ -191,7 +191,7 @@ def fit(
 def fits(
     run: Stored | None = None,
     *,
-    show: Literal["fits", "parameters", "comparison", "confusion", "power"] | None = None,
+    show: Literal["fits", "estimates", "parameters", "comparison", "confusion", "power"] | None = None,
     db: File | None = None,
     threads: int | None = None,
 ) -> Result:

@@ -38,7 +38,7 @@ def sweep(
 def merge(
     files: File | Sequence[File],
     *,
-    show: Literal["fits", "parameters", "comparison", "confusion", "power"] | None = None,
+    show: Literal["fits", "estimates", "parameters", "comparison", "confusion", "power"] | None = None,
     db: File | None = None,
     threads: int | None = None,
 ) -> Run:

@@ -9,6 +9,7 @@ TEST_CASE("fits to the macaque curve are as good as the reference ones, on fresh
   // It learns the curve during the test, which the table must show.
   CHECK(cell(fits, {{"agent", "conjunctive"}}, "transfer") < 0.55);
   CHECK(here.run("compare 1 --to jensen2015-macaque").at(0, "chi2") == fits.at(0, "chi2"));
+  CHECK(here.attempt("rerun 1").status == 0);
   CHECK_MENTIONS(here.attempt("compare 1 --to jensen2015-macaque").text, "were fitted to this data");
 
   const Table fresh =
@@ -17,13 +18,28 @@ TEST_CASE("fits to the macaque curve are as good as the reference ones, on fresh
   CHECK(fresh.at(1, "rmse").number() <= 0.023);
 }
 
+TEST_CASE("a search of seven parameters reaches the noise floor") {
+  const Workspace here;
+  const Table fit = here.run("fit jensen2015-macaque --agent hybrid --seed 2");
+  CHECK(cell(fit, {}, "rmse") < 1.1 * cell(fit, {}, "noise_floor"));
+}
+
+TEST_CASE("a curve fit is the same on any number of threads, and fits a terminal") {
+  const Workspace here;
+  const std::string fit = "fit jensen2015-human --agent q-learning:beta=5 --threads ";
+  const Reply reply = here.attempt(fit + "1");
+  CHECK(reply.table.rows == here.run(fit + "2").rows);
+  CHECK_MENTIONS(reply.text, "q-learning:beta=5  lapse");
+  CHECK(split(reply.text, '\n').at(3).size() <= 100);
+}
+
 TEST_CASE("a curve fit recovers the parameter that made the curve") {
   const Workspace here;
   here.run("run ti7-human --agent elo:rate=0.4,beta=2 --subjects 400 --seed 5");
   here.run("export --out trials.csv");
   here.run("import trials.csv --as made");
-  const Table fit =
-      here.run("fit made --paradigm ti7-human --phase nonadjacent --agent elo:beta=2 --free rate --cross-validate");
+  const Table fit = here.run(
+      "fit made --paradigm ti7-human --phase nonadjacent --agent elo:beta=2 --free rate --cross-validate --format csv");
   const auto rate = split(split(fit.at(0, "parameters").exact(), ',').at(0), '=').at(1);
   CHECK(parse_number(rate).value() == near(0.4, 0.03));
   CHECK(cell(fit, {}, "held_out_rmse") < 1.6 * cell(fit, {}, "noise_floor"));
@@ -34,7 +50,7 @@ TEST_CASE("a curve fit with nothing free only scores, and one that cannot be mad
   CHECK_MENTIONS(here.refusal("fit jensen2015-macaque --agent elo --paradigm tp3"), "cannot be compared");
   CHECK_MENTIONS(here.refusal("fit jensen2015-macaque --agent elo --reset phase"), "for fits to trials");
   CHECK_FALSE(here.has("relata.db"));
-  const Table scored = here.run("fit jensen2015-macaque --agent additive --free none");
+  const Table scored = here.run("fit jensen2015-macaque --agent additive --free none --format csv");
   CHECK(scored.at(0, "parameters").exact() == "rate=0.1,beta=1,lapse=0,bias=0");
 }
 

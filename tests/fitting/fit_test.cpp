@@ -109,9 +109,12 @@ TEST_CASE("a file that lists the better item first tells an agent nothing") {
   CHECK(total(here.run("fit lab --agent random --free bias"), "nll") == Approx(trials * chance));
   CHECK(total(here.run("fit lab --agent random:bias=3 --free none"), "nll") == Approx(trials * chance));
 
-  const Table learners = here.run("fit lab --agent conjunctive elo --free none");
+  const Table learners = here.run("fit lab --agent conjunctive elo betasort --free none");
   CHECK(learners.at(0, "nll_sd").number() > 0);
   CHECK(learners.at(1, "nll_sd").empty());
+  CHECK(learners.at(2, "nll_sd").empty());
+  // It diverges in part of this range, so all the draws are made, and they differ only by rounding.
+  CHECK(here.run("fit lab --agent asymmetric:eta=0..100,winner_rate=0.9,loser_rate=0.9").at(0, "nll_sd").number() == 0);
 }
 
 TEST_CASE("simulated parameters and agents are recovered, and 95% intervals cover 95%") {
@@ -138,7 +141,7 @@ TEST_CASE("a hierarchy brings short subjects' estimates nearer the truth, and co
   const Workspace here;
   here.run("run ti7-human --agent q-learning:rate=0.15,beta=2 q-learning:rate=0.15,beta=6 --subjects 15");
   const auto error = [&](const std::string& level) {
-    const Table fits = here.run("fit 1 --agent q-learning --holdout 0 --by " + level);
+    const Table fits = here.run("fit 1 --agent q-learning --holdout 0 --show fits --by " + level);
     Mean squares;
     for (std::size_t row = 0; row < fits.rows.size(); ++row)
       squares.add(std::pow(fits.at(row, "rate").number() - 0.15, 2));
@@ -164,8 +167,8 @@ TEST_CASE("a hierarchy brings short subjects' estimates nearer the truth, and co
 TEST_CASE("a parameter of which no subject says anything keeps its prior and is flagged, whatever the seed") {
   const Workspace here;
   here.run("run ti7-human --agent random:bias=0.5 --subjects 10");
-  const Table fits =
-      here.run("fit 1 --agent random --free beta,bias --by hierarchical --seed " + std::string(GENERATE("1", "4")));
+  const Table fits = here.run("fit 1 --agent random --free beta,bias --by hierarchical --show fits --seed " +
+                              std::string(GENERATE("1", "4")));
   CHECK(fits.at(0, "flags").exact() == "not identified: beta");
   CHECK(fits.at(0, "beta_low").number() < 0.02);
   CHECK(fits.at(0, "beta_high").number() > 20);
@@ -186,7 +189,7 @@ TEST_CASE("trials that teach nothing are refused, and a tie is best for no agent
 TEST_CASE("an interval's ends lie at the cut, even where beta's bound puts a cliff beside them") {
   const Workspace here;
   here.run("run ti7-human --agent elo:rate=0.15,beta=1.5 --subjects 12");
-  const Table fits = here.run("fit 1 --agent elo");
+  const Table fits = here.run("fit 1 --agent elo --show fits");
   for (std::size_t row = 0; row < fits.rows.size(); ++row) {
     for (const char* end : {"rate_low", "rate_high"}) {
       const Value& rate = fits.at(row, end);
@@ -200,7 +203,7 @@ TEST_CASE("an interval's ends lie at the cut, even where beta's bound puts a cli
 TEST_CASE("on a jagged likelihood, intervals span every point of a grid that lies within the cut") {
   const Workspace here;
   here.run("run ti7-human --agent betasort:recall=0.8,lapse=0.4 --subjects 8");
-  const Table fits = here.run("fit 1 --agent betasort --free recall,lapse");
+  const Table fits = here.run("fit 1 --agent betasort --free recall,lapse --show fits");
   for (int step = 1; step < 50; ++step) {
     const double recall = step / 50.0;
     const Table pinned = here.run(fmt::format("fit 1 --free lapse --agent betasort:recall={}", recall));
@@ -211,6 +214,25 @@ TEST_CASE("on a jagged likelihood, intervals span every point of a grid that lie
       CHECK(fits.at(row, "recall_low").number() <= recall);
       CHECK(fits.at(row, "recall_high").number() >= recall);
     }
+  }
+}
+
+TEST_CASE("held-out trials are scored at the values that a fit to the earlier ones alone gives, jagged or not") {
+  const Workspace here;
+  here.write("task.yaml", R"(
+items: 7
+phases:
+  - {name: early, pairs: adjacent, blocks: 20}
+  - {name: late, pairs: adjacent, blocks: 20}
+)");
+  here.run("run task.yaml --agent betasort:recall=0.8,lapse=0.4 --subjects 6");
+  const std::string fit = "fit 1 --free recall --agent betasort:lapse=0.4 ";
+  const Table whole = here.run(fit + "--holdout 0.5");
+  const Table early = here.run(fit + "--phase early --show fits");
+  for (std::size_t row = 0; row < whole.rows.size(); ++row) {
+    const std::string agent = "betasort:lapse=0.4,recall=" + early.at(row, "recall").exact();
+    const Table late = here.run("fit 1 --free none --phase late --agent " + agent);
+    CHECK(whole.at(row, "held_out_nll").number() == near(late.at(row, "nll").number(), 1e-3));
   }
 }
 
@@ -237,12 +259,15 @@ TEST_CASE("a stored fit can be shown, drawn and run again, and is never the late
   const Workspace here;
   here.run("run ti7-macaque --agent elo --subjects 8");
   const Table before = here.run("analyze");
-  const Table fits = here.run("fit 1 --agent random elo --report fit.html --threads 2");
+  const Table fits = here.run("fit 1 --agent random elo --report fit.html --threads 2 --show fits");
   CHECK(here.run("analyze").rows == before.rows);
   CHECK_MENTIONS(here.refusal("analyze 2"), "relata fits 2");
-  CHECK(here.run("fits 2").rows == fits.rows);
-  CHECK(here.run("fit 1 --agent random elo --threads 1").rows == fits.rows);
+  CHECK(here.run("fits 2 --format csv").rows == fits.rows);
+  CHECK(here.run("fit 1 --agent random elo --threads 1 --show fits").rows == fits.rows);
   CHECK_MENTIONS(fits.at(0, "flags").exact(), "not identified: beta");
+  const Table estimates = here.run("fits 2 --show estimates");
+  CHECK(estimates.at(0, "flags").exact().ends_with("not identified"));
+  CHECK(cell(estimates, {{"subject", "1"}, {"parameter", "rate"}}, "high") == fits.at(8, "rate_high").number());
   CHECK(fits.at(8, "bic").number() == Approx(2 * fits.at(8, "nll").number() + 2 * std::log(1080)));
   CHECK(fits.at(8, "aic").number() == Approx(2 * fits.at(8, "nll").number() + 4));
   CHECK(cell(here.run("fits --show comparison"), {{"agent", "elo"}}, "pxp") > 0.95);

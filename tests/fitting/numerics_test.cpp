@@ -5,6 +5,7 @@
 
 #include "fitting/choice_loss.hpp"
 #include "fitting/hierarchy.hpp"
+#include "fitting/least_squares.hpp"
 #include "fitting/model_selection.hpp"
 #include "fitting/sample_statistics.hpp"
 #include "support/random.hpp"
@@ -95,7 +96,7 @@ TEST_CASE("a value fixes a parameter, a range frees it, and --free names exactly
   CHECK_THROWS_AS(model_of("q-learning:rate=0..0.1", Words{"beta"}), BadInput);
 }
 
-TEST_CASE("the search finds the deeper of two wells beside bad points, on any number of threads") {
+TEST_CASE("the search finds the deeper of two wells beside bad points") {
   const Objective wells = [](std::span<const double> at) {
     if (at[0] < 0.1) throw AgentFailure("diverged");
     if (at[1] > 0.85) return missing;
@@ -107,9 +108,30 @@ TEST_CASE("the search finds the deeper of two wells beside bad points, on any nu
   const Minimum best = minimize(wells, 2);
   CHECK(best.point[0] == near(0.15, 1e-4));
   CHECK(best.point[1] == near(0.8, 1e-4));
-  CHECK(minimize(wells, 2, {.parallel = true}).point == best.point);
   CHECK(minimize([](auto) { return missing; }, 2).value == bad_point);
   CHECK_THROWS_AS(minimize([](auto) -> double { throw BadInput("not a bad point"); }, 1), BadInput);
+}
+
+TEST_CASE("least squares follows a curved valley, and stops at a wall or before bad points") {
+  // Rosenbrock's valley, whose floor is y = x^2.
+  const auto towards = [](double x) -> Residuals {
+    return [x](std::span<const double> at) { return std::vector{1000 * (at[1] - at[0] * at[0]), 100 * (x - at[0])}; };
+  };
+  const Minimum inside = descend_squares(towards(0.7), {0.1, 0.9}, 0.2, 1e-6);
+  CHECK(inside.point[0] == near(0.7, 1e-3));
+  CHECK(inside.point[1] == near(0.49, 1e-3));
+
+  const Residuals tilted = [](std::span<const double> at) { return std::vector{at[0] - 2, at[1] - at[0] / 2}; };
+  const Minimum at_wall = descend_squares(tilted, {0.5, 0.1}, 0.2, 1e-6);
+  CHECK(at_wall.point[0] == 1);
+  CHECK(at_wall.point[1] == near(0.5, 1e-3));
+
+  const Residuals unstable = [](std::span<const double> at) {
+    if (at[0] > 0.6) throw AgentFailure("diverged");
+    return std::vector{10 * (at[0] - 1)};
+  };
+  CHECK(descend_squares(unstable, {0.1}, 0.2, 1e-6).point[0] == near(0.59, 0.011));
+  CHECK(descend_squares(unstable, {0.9}, 0.2, 1e-6).value == bad_point);
 }
 
 TEST_CASE("a bias is the log-odds of left, with the binomial's likelihood-ratio interval") {

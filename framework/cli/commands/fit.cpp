@@ -90,7 +90,7 @@ const Registration registration({
           .help = "fit mean accuracies by simulating this; a shipped curve knows its own"},
          {.name = "cross-validate", .help = "for a curve, also give the error on points left out of the fit"},
          data_phase_option(),
-         show_option("fits|parameters|comparison"),
+         show_option("fits|estimates|parameters|comparison"),
          seed_option(),
          shard_option(),
          shard_database_option(),

@@ -11,7 +11,7 @@ const Registration registration({
     .summary = "Show a stored fit or recovery again",
     .details = "'relata report RUN' draws it, and 'relata export RUN' writes a fit's margin on every trial.",
     .operands = {{.name = "run", .value = "RUN", .help = "a run's number; the latest fit or recovery if not given"}},
-    .options = {show_option("fits|parameters|comparison|confusion|power")},
+    .options = {show_option("fits|estimates|parameters|comparison|confusion|power")},
     .examples = {"relata fits --show comparison --format csv"},
     .action = fits,
 });

@@ -1,5 +1,4 @@
-#include "cli/call.hpp"
-#include "fitting/curve_tables.hpp"
+#include "cli/curve_fit_view.hpp"
 #include "paradigm/reader.hpp"
 
 namespace relata::cli {
@@ -26,7 +25,7 @@ void leaderboard(Call& call) {
       ++done;
     }
   }
-  call.console.result(table.rows());
+  show_curve_fits(call, table);
   call.console.aside(table.leaderboard());
 }
 
