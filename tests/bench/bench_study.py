@@ -33,6 +33,13 @@ def run_two_shards(folder: Path) -> float:
     return time.perf_counter() - start
 
 
+def analyze_sweep(betas: int) -> Cost:
+    with tempfile.TemporaryDirectory() as name:
+        write_study(Path(name), betas)
+        relata("sweep", "study.yaml", folder=Path(name))
+        return relata("analyze", "--by", "effect", "--format", "csv", folder=Path(name))
+
+
 def results() -> Iterator[Result]:
     large = best_cost(*RUN, "--subjects", 100_000, "--log", "summary", "--threads", 1)
     cells, tenth = sweep(1000, 1, 1), sweep(100, 1, 1)
@@ -41,6 +48,13 @@ def results() -> Iterator[Result]:
         f"{large.seconds / cells.seconds:.2f} of one large run's trial rate; "
         f"{cells.peak_megabytes:.0f} MB, and {tenth.peak_megabytes:.0f} MB at a tenth of the size",
         "0.8; flat",
+    )
+    cells, tenth = analyze_sweep(1000), analyze_sweep(100)
+    yield Result(
+        "The effects of 100,000 cells, as CSV",
+        f"{cells.seconds:.1f} s and {cells.peak_megabytes:.0f} MB; "
+        f"{tenth.seconds:.2f} s and {tenth.peak_megabytes:.0f} MB at a tenth of the size",
+        "in proportion; flat",
     )
     one = sweep(50, 20, 1)
     yield Result("A sweep on two threads", f"{one.seconds / sweep(50, 20, 2).seconds:.2f} times one", "1.8 times")
