@@ -53,8 +53,8 @@ void copy_fits(Database& database, std::int64_t run, const ShardFile& shard) {
 
 }  // namespace
 
-Run merge_shards(Database& database, const std::vector<ShardFile>& shards, const std::string& command,
-                 const Database::Notice& notice, const Progress& progress) {
+Run merge_shards(Database& database, const std::vector<ShardFile>& shards, const Database::Notice& notice,
+                 const Progress& progress) {
   Part whole{shards.front().part.run, shards.front().part.identity};
   const WorkLock lock(database, whole.identity, whole.shard, notice);
   if (const auto earlier = find_part(database, whole.identity, whole.shard); earlier && earlier->run.finished()) {
@@ -62,7 +62,8 @@ Run merge_shards(Database& database, const std::vector<ShardFile>& shards, const
     return earlier->run;
   }
 
-  whole.run.command = command;
+  // A shard's command says what was computed, which a list of files would not.
+  whole.run.command += "  # merged from " + counted(shards.size(), "shard");
   for (const auto& shard : shards) whole.run.simd = both_targets(whole.run.simd, shard.part.run.simd);
   if (whole.run.simd.find('+') != std::string::npos) {
     notice(fmt::format("The shards ran with different vector instructions ({}), which can round differently.",

@@ -7,7 +7,7 @@
 namespace relata {
 
 // Adds the whole run, unless the database has it already, and returns it.
-Run merge_shards(Database& database, const std::vector<ShardFile>& shards, const std::string& command,
-                 const Database::Notice& notice, const Progress& progress);
+Run merge_shards(Database& database, const std::vector<ShardFile>& shards, const Database::Notice& notice,
+                 const Progress& progress);
 
 }  // namespace relata

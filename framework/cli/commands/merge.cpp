@@ -13,7 +13,7 @@ void merge(Call& call) {
   const Run& first = shards.front().part.run;
   if (call.has("show") && !is_fit(first)) throw BadInput("--show is for the shards of a fit or a recovery");
   Database& database = call.writable_database();
-  const Run run = merge_shards(database, shards, call.command_line, notices_to(call), call.console.progress("Merging"));
+  const Run run = merge_shards(database, shards, notices_to(call), call.console.progress("Merging"));
   if (is_fit(run)) return conclude_fit(call, read_fit(database, run), std::nullopt);
   show_sweep(call, database, run, std::nullopt);
   throw_if_cells_failed(run);
