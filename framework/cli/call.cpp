@@ -22,8 +22,8 @@ std::string quoted_line(const Command& command, const Words& words) {
   return line;
 }
 
-Command find_command(const Words& line) {
-  if (auto command = command_of(line)) return *command;
+std::pair<Command, Words> find_command(const Words& line) {
+  if (auto found = command_of(line)) return *found;
   throw BadInput("{}", unknown("command", line[0], names_of(commands())));
 }
 
@@ -102,21 +102,22 @@ void execute(const Words& words, Console& console, const PluginSource& plugins) 
     return found.empty() ? void() : console.prose(join(found, "\n"));
   }
   if (words[0] == "help" || asks_for_help(words[0])) {
-    return console.prose(words.size() > 1 ? command_help(find_command({words.begin() + 1, words.end()})) : main_help());
+    return console.prose(words.size() > 1 ? command_help(find_command({words.begin() + 1, words.end()}).first)
+                                          : main_help());
   }
-  const Command command = find_command(words);
+  const auto [command, arguments] = find_command(words);
   if (std::ranges::any_of(words, asks_for_help)) return console.prose(command_help(command));
 
   std::optional<Call> call;
   try {
-    call.emplace(command, Words(words.begin() + command.words_in_name(), words.end()), console, plugins);
+    call.emplace(command, arguments, console, plugins);
   } catch (const BadInput& error) {
     throw BadInput("{}\n{}\nSee 'relata {} --help'.", error.what(), usage_of(command), command.name);
   }
   console.format = static_cast<Format>(call->choice("format"));
   const auto threads = call->has("threads") ? call->integer("threads", 1, max_threads) : 0;
   try {
-    with_threads(static_cast<int>(threads), [&] { command.action(*call); });
+    with_threads(static_cast<int>(threads), [&] { call->command.action(*call); });
   } catch (const std::bad_alloc&) {
     throw Failure("there is not enough memory; fewer --threads need less, and so does --log summary in a run");
   }

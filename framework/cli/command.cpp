@@ -20,13 +20,22 @@ Registration::Registration(Command command) {
 
 const std::vector<Command>& commands() { return registry(); }
 
-std::optional<Command> command_of(const Words& line) {
+std::optional<std::pair<Command, Words>> command_of(const Words& line) {
   const auto command = std::ranges::find(commands(), line.at(0), &Command::name);
   if (command == commands().end()) return std::nullopt;
-  if (command->subcommands == nullptr || line.size() == 1) return *command;
-  const auto subcommands = command->subcommands();
-  const auto subcommand = std::ranges::find(subcommands, line[0] + " " + line[1], &Command::name);
-  return subcommand != subcommands.end() ? *subcommand : *command;
+  Words rest(line.begin() + 1, line.end());
+  // Options that take one value may come before a subcommand, as sbatch's come before its script.
+  std::ptrdiff_t place = 0;
+  while (place < std::ssize(rest) && rest[place].starts_with("--")) {
+    place += rest[place].find('=') == std::string::npos ? 2 : 1;
+  }
+  if (command->subcommands == nullptr || place >= std::ssize(rest)) return {{*command, rest}};
+  for (const auto& subcommand : command->subcommands()) {
+    if (subcommand.name != command->name + " " + rest[place]) continue;
+    rest.erase(rest.begin() + place);
+    return {{subcommand, rest}};
+  }
+  return {{*command, rest}};
 }
 
 const std::vector<Option>& common_options() {

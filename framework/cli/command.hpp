@@ -37,8 +37,6 @@ struct Command {
   void (*action)(Call&);
   // Commands whose names add a word to this one's, such as "submit fit". They are made once all are registered.
   std::vector<Command> (*subcommands)() = nullptr;
-
-  [[nodiscard]] std::ptrdiff_t words_in_name() const { return std::ssize(split(name, ' ')); }
 };
 
 // Define one at namespace scope to add a command.
@@ -49,8 +47,8 @@ struct Registration {
 // By topic, then name.
 const std::vector<Command>& commands();
 
-// The one whose name a line begins with.
-std::optional<Command> command_of(const Words& line);
+// The one that a line names, and the line without that name.
+std::optional<std::pair<Command, Words>> command_of(const Words& line);
 
 // --db, --threads and --format, which every command takes.
 const std::vector<Option>& common_options();

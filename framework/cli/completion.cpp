@@ -25,9 +25,10 @@ Words values_for(const Option& option, bool any_name) {
 
 Words candidates(const Words& words) {
   if (words.size() == 1) return names_of(commands());
-  const auto command = command_of({words.begin(), words.end() - 1});
-  if (!command) return {};
-  auto options = command->options;
+  const auto found = command_of({words.begin(), words.end() - 1});
+  if (!found) return {};
+  const auto& [command, arguments] = *found;
+  auto options = command.options;
   std::ranges::copy(common_options(), std::back_inserter(options));
 
   Words flags;
@@ -40,10 +41,9 @@ Words candidates(const Words& words) {
     const bool takes_this = option.repeated || (!option.value.empty() && word == words.rbegin() + 1);
     return takes_this ? values_for(option, false) : flags;
   }
-  const bool has_operand = std::ssize(words) > command->words_in_name() + 1;
-  if (command->operands.empty() || (has_operand && !command->operands.back().repeated)) return flags;
-  return values_for(command->operands.front(),
-                    command->operands.front().value == "NAME" && command->topic == Topic::simulate);
+  if (command.operands.empty() || (!arguments.empty() && !command.operands.back().repeated)) return flags;
+  return values_for(command.operands.front(),
+                    command.operands.front().value == "NAME" && command.topic == Topic::simulate);
 }
 
 }  // namespace

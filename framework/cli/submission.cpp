@@ -64,14 +64,17 @@ std::vector<Option> submission_options() {
   return options;
 }
 
-Command submitted(const std::string& name) {
-  Command command = command_of({name}).value();
+Command submitted(const std::string& name, const Words& left_out) {
+  Command command = command_of({name}).value().first;
   command.name.insert(0, prefix);
   command.summary = fmt::format("Send 'relata {}' to Slurm, as a job array and a merge", name);
-  command.details += "\nAfter the merge, 'relata fits' and 'relata report RUN' show the result.";
+  command.details +=
+      "\n--threads is the number of cores for each shard, and is 1 if not given."
+      "\nAfter the merge, 'relata fits' and 'relata report RUN' show the result.";
   command.options = without(command.options, {"shard", "shard-db", "show", "report"});
+  command.options = without(command.options, left_out);
   std::ranges::move(submission_options(), std::back_inserter(command.options));
-  command.examples = command_of({"submit"}).value().examples;
+  command.examples = command_of({"submit"}).value().first.examples;
   std::erase_if(command.examples, [&](const auto& line) { return !line.starts_with("relata " + command.name); });
   return command;
 }

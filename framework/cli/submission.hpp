@@ -10,7 +10,7 @@ std::vector<Option> submission_options();
 
 // "submit NAME": a command that takes --shard, with Slurm's options in place of those that place or show its result.
 // The action is still the command's own, so the arguments are checked as every job will check them.
-Command submitted(const std::string& name);
+Command submitted(const std::string& name, const Words& left_out = {});
 bool is_submission(const Call& call);
 
 // The options of a submitted command, as each of its jobs is to be given them.

@@ -213,6 +213,7 @@ TEST_CASE("merge gives the unsharded rows, or names what is wrong") {
   CHECK_FALSE(here.has("relata.db"));
   for (int attempt = 0; attempt < 2; ++attempt) here.run("merge relata-3-of-3.db relata-1-of-3.db relata-2-of-3.db");
   check_same_views(here, "relata.db", "whole.db");
+  CHECK(here.run("list runs").at(0, "command").exact() == "relata sweep s.yaml --shard 1/3  # merged from 3 shards");
   CHECK(here.run("rerun").at(0, "rows").exact() == "identical");
 }
 
@@ -280,6 +281,8 @@ TEST_CASE("submit checks a fit as the fit would, and leaves nothing if it is ref
   CHECK_MENTIONS(here.refusal("submit fit jensen2015-human --agent additive"), "fit to a curve");
   CHECK_MENTIONS(here.refusal("submit recover tp3 --agent additive --shard 1/2"), "did you mean '--shards'");
   CHECK_MENTIONS(here.refusal("submit recover tp3 --agent additive --shards 10001"), "from 1 to 10000");
+  CHECK_MENTIONS(here.refusal("submit --time 5 --mem=1G fit 2 --agent additive"), "there is no run 2");
+  CHECK_MENTIONS(here.refusal("submit sweep none.yaml"), "none.yaml: cannot read");
   CHECK(std::distance(std::filesystem::directory_iterator("."), {}) == 1);
   CHECK_MENTIONS(here.attempt("submit fit --help").text, "--holdout");
   CHECK(here.attempt("--complete submit recover tp3 --pa").text == "--partition\n");

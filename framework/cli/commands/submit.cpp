@@ -18,6 +18,13 @@ void submit_sweep(Call& call) {
   submit_work(call, {plan.identity, plan.study.cells(), freeze});
 }
 
+std::vector<Command> subcommands() {
+  Command sweep = command_of({"submit"}).value().first;
+  sweep.name += " sweep";
+  const Words for_curves{"paradigm", "cross-validate", "data-phase"};
+  return {sweep, submitted("fit", for_curves), submitted("recover")};
+}
+
 const Registration registration({
     .name = "submit",
     .topic = Topic::studies,
@@ -31,10 +38,7 @@ const Registration registration({
                  "relata submit fit mine --agent q-learning asymmetric --shards 20 --time 30",
                  "relata submit recover ti7-human --agent q-learning asymmetric --subjects 1000 --time 30"},
     .action = submit_sweep,
-    .subcommands =
-        [] {
-          return std::vector{submitted("fit"), submitted("recover")};
-        },
+    .subcommands = subcommands,
 });
 
 }  // namespace
