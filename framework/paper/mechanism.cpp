@@ -135,9 +135,11 @@ std::vector<Collapse> add_clusters(Section& section, Lab& lab) {
   stack(inertia, {{"network", very_rich.name}}, mean_of(seeds, &Collapse::inertia));
   Figure clusters = line_panel({.title = "Inertia over clusters",
                                 .caption = "Simulated. k-means on the hidden units' directions, for each readout sign.",
-                                .x = {.label = "Clusters", .counts = true},
+                                .x = {.label = "Clusters"},
                                 .y = {.label = "Inertia"}},
                                inertia, {"clusters", "inertia", "network", "{}", Series::Style::line_and_markers});
+  for (int count = 2; count <= 2 * most_clusters_per_sign; count += 2)
+    clusters.x.ticks.push_back({1.0 * count, std::to_string(count)});
   clusters.series.back().colour = 2;  // as in Fig. 7
   section.add("8b", clusters);
 

@@ -33,6 +33,14 @@ std::string with_phases(const std::string& label, Summaries groups) {
   return fmt::format("{} ({})", label, is_short ? names : counted(phases.size(), "phase"));
 }
 
+// What is derived from a published curve has no standard error, and must not pass for exact.
+void note_unknown_errors(Figure& figure) {
+  const Series& last = figure.series.back();
+  const auto lacks_error = [](const Series::Point& point) { return std::isfinite(point.y) && std::isnan(point.error); };
+  if (last.colour == black && std::ranges::any_of(last.points, lacks_error))
+    figure.caption = "Where the data has no bar, its standard error is unknown.";
+}
+
 PairSeries series_of(const Summary& summary, Estimate PairSummary::*measure, int colour) {
   PairSeries series{.name = summary.agent, .colour = colour};
   for (const auto& pair : summary.pairs) series.pairs.push_back({pair.name, pair.facts.ranks, pair.*measure});
@@ -114,6 +122,7 @@ Figure effect_figure(Summaries groups, const Summary* data, bool differences) {
   }
   figure.y = differences ? Axis{.label = with_phases("Difference in accuracy", groups), .guides = {0}}
                          : accuracy_axis(figure.series, with_phases("Accuracy", groups));
+  note_unknown_errors(figure);
   return figure;
 }
 
@@ -180,6 +189,7 @@ Figure distance_figure(Summaries groups, const Summary* data) {
   }
   figure.x.range = Interval{0.5, farthest + 0.5};
   figure.y = accuracy_axis(figure.series, with_phases("Accuracy", groups));
+  note_unknown_errors(figure);
   return figure;
 }
 

@@ -150,7 +150,7 @@ void FigureLayout::stack_above(const Figure& figure) {
     top += room_for(figure.title);
   }
   place_legend(figure);
-  top += 7;
+  top += 12;
   place_headings(figure);
 }
 

@@ -24,9 +24,14 @@ std::string coverage_of(Summaries groups, const Summary* data) {
 void add_accuracy(Page& page, Summaries groups, const Summary* data) {
   const std::string coverage = coverage_of(groups, data);
   page.section("Accuracy by pair", coverage, pair_figures(groups, data));
-  page.section("Accuracy at each pair's first showing",
-               "When a test gives feedback, only first showings measure inference. " + coverage,
-               first_showing_figures(groups, data));
+  const auto& effects = groups.front().effects;
+  const bool were_shown = effects.contains(Effect::critical) && !effects.contains(Effect::transfer);
+  page.section(
+      "Accuracy at each pair's first showing in these phases",
+      (were_shown ? "An earlier phase showed the critical pairs, so this does not measure transfer to new ones. "
+                  : "When a test gives feedback, only first showings measure inference. ") +
+          coverage,
+      first_showing_figures(groups, data));
   page.section("Accuracy by distance", coverage, {distance_figure(groups, data)});
   if (Table grid = effect_grid(groups, data); !grid.rows.empty()) {
     page.section("Effects", coverage, effect_figures(groups, data));
@@ -78,6 +83,8 @@ Page run_report(const Database& database, const Run& run, Summaries groups, cons
   page.paragraph(run.is_import()
                      ? fmt::format("Imported data: {}.", counted(run.subjects, "subject"))
                      : fmt::format("Run {}: {} of each agent.", run.id, counted(run.subjects, "simulated subject")));
+  if (!run.is_import() && groups.size() > 1)
+    page.paragraph("All agents meet the same schedules and random draws, so their curves share much of their noise.");
   if (data) page.paragraph(fmt::format("{}: {}", target->agent, data->credit));
   if (!groups.front().effects.empty()) {
     page.table(overview_table(groups, target));

@@ -204,3 +204,13 @@ TEST_CASE("data without blocks has a curve by trial, across sessions, which is f
                       "lab/young 7 1 2", "lab/young 13 1 1"});
   CHECK_MENTIONS(here.read("r.html"), "A line is faint");
 }
+
+TEST_CASE("a page says when first showings are not new, and when the data's errors are unknown") {
+  const Workspace here;
+  here.run("run ti7-human --agent elo --subjects 2 --report last.html");
+  here.run("report --out both.html --compare jensen2015-human");
+  CHECK_MENTIONS(here.read("last.html"), "An earlier phase showed the critical pairs");
+  CHECK_FALSE(mentions(here.read("both.html"), "An earlier phase showed"));
+  CHECK_MENTIONS(here.read("both.html"), "standard error is unknown");
+  CHECK_FALSE(mentions(here.read("last.html"), "standard error is unknown"));
+}
