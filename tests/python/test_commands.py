@@ -180,3 +180,8 @@ def test_reports_and_tables_show_in_a_notebook_with_names_as_text():
     assert "&lt;script&gt;" in run._repr_html_()
     assert os.listdir() == ["relata.db"]
     assert pickle.loads(pickle.dumps(run.table)).title == run.table.title
+
+
+def test_drawn_sides_stay_unknown_through_a_frame():
+    relata.import_(pd.DataFrame({"better": ["A", "B"] * 20, "worse": ["B", "C"] * 20, "correct": 1}), "lost")
+    assert any("Sides are lost" in note for note in relata.import_(relata.Run("lost").trials(), "back").notes)

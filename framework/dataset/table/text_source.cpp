@@ -17,8 +17,12 @@ constexpr std::size_t piece_bytes = 1 << 18;
 
 std::string sheet_as_csv(const Path& path, const std::string& wanted) {
   // A cell's format would round its number. XML cannot hold a form feed, so one safely starts each sheet.
-  const auto result = run_process({"xlsx2csv", "--ignore-formats", "float", "percentage", "--all", "--sheetdelimiter",
-                                   "\\f", std::filesystem::absolute(path).string()});
+  // Left alone, the program would write in the locale's encoding.
+  const auto result =
+      run_process({"env", "PYTHONIOENCODING=utf-8", "xlsx2csv", "--ignore-formats", "float", "percentage", "--all",
+                   "--sheetdelimiter", "\\f", std::filesystem::absolute(path).string()});
+  constexpr int not_found = 127;
+  if (result.status == not_found) throw Failure("cannot run xlsx2csv, which reads workbooks. Is it installed?");
   if (result.status != 0) throw BadInput("{}: cannot read it as an xlsx workbook", path.string());
 
   Words names;
