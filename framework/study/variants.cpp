@@ -99,10 +99,18 @@ Paradigm variant_at(const Study& study, std::int64_t variant) {
   }
 }
 
-std::size_t parts_of(const Paradigm& paradigm) {
-  std::size_t parts = paradigm.design.segments.size() + paradigm.source.size() / 100;
+double parts_of(const Paradigm& paradigm, double sessions) {
+  std::size_t parts = paradigm.source.size() / 100;
   for (const auto& phase : paradigm.phases) parts += phase.pairs.size() + paradigm.design.items.size();
-  return parts;
+  return static_cast<double>(parts) + sessions * static_cast<double>(paradigm.phases.size());
+}
+
+// Empty unless the grid sets them.
+std::optional<double> mean_sessions(const Factor& factor) {
+  if (lowercase(factor.name) != "sessions") return std::nullopt;
+  double sum = 0;
+  for (const auto& value : factor.values) sum += parse_number(value).value_or(0);
+  return sum / static_cast<double>(factor.values.size());
 }
 
 bool leaves_size_alone(const Factor& factor) {
@@ -115,14 +123,18 @@ bool leaves_size_alone(const Factor& factor) {
 void check_total_size(Study study) {
   const std::int64_t variants = study.variants();
   if (variants == 1) return;
+  std::optional<double> sessions;
   for (auto& factor : study.factors) {
-    if (leaves_size_alone(factor)) factor.values.resize(1);
+    const auto mean = mean_sessions(factor);
+    if (mean) sessions = mean;
+    if (mean || leaves_size_alone(factor)) factor.values.resize(1);
   }
-  const std::size_t alike = variants / study.variants();
-  std::size_t parts = 0;
+  const double alike = static_cast<double>(variants) / static_cast<double>(study.variants());
+  double parts = 0;
   for (std::int64_t variant = 0; variant < study.variants(); ++variant) {
     throw_if_interrupted();
-    parts += alike * parts_of(variant_at(study, variant));
+    const Paradigm paradigm = variant_at(study, variant);
+    parts += alike * parts_of(paradigm, sessions.value_or(paradigm.sessions));
     if (parts <= max_variant_parts) continue;
     throw BadInput("{}: together, the {} pass the limit of {}, items and phases",
                    study.factors[study.agent_factor() - 1].place, counted(variants, "paradigm variant"),

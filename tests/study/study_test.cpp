@@ -258,6 +258,7 @@ TEST_CASE("a bad study is refused at its line, and leaves nothing") {
       {"{alpha: {from: 0, to: 1, count: 11}, beta: {from: 0, to: 1, count: 909091}}", "limit of 10,000,000 cells"},
       {"{test.blocks: {from: 1, to: 10001, step: 1}}", "limit of 10,000 paradigm variants"},
       {"{items: 23, test.blocks: {from: 1, to: 10000, step: 1}}", "limit of 5,000,000 pairs"},
+      {"{items: [3, 4, 5], sessions: {from: 1, to: 1100, step: 1}}", "limit of 5,000,000 pairs"},
       {"{alpha: {from: 0, to: 1, count: 1e12}}", "limit"},
       {"{alpha: {from: 0, to: 1, count: 1e6}, beta: {from: 0, to: 1, count: 1e6}}", "limit"}};
   for (const auto& bad : cases) {
