@@ -92,7 +92,7 @@ class SquaresDescent {
     Vector held = Vector::Zero(here_.at.size());
     for (;;) {
       const Vector step = held + damped_step(free, here_.residuals + slopes_.lazyProduct(held));
-      const Vector inside = step.cwiseMax(-here_.at).cwiseMin(Vector::Ones(step.size()) - here_.at);
+      Vector inside = step.cwiseMax(-here_.at).cwiseMin(Vector::Ones(step.size()) - here_.at);
       if (inside == step) return inside;
       for (Eigen::Index axis = 0; axis < step.size(); ++axis) {
         if (inside[axis] == step[axis]) continue;
