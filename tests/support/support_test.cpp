@@ -132,4 +132,7 @@ TEST_CASE("YAML past its limits is refused") {
   CHECK_MENTIONS(refusal(std::string(5000, '[')), "nested more than 32 deep");
   CHECK_MENTIONS(refusal("a: 1\nb: \xC4x"), "f.yaml:2: this text is not UTF-8");
   CHECK_MENTIONS(refusal("a: 1\n---\nb: 2"), "second document");
+  CHECK_MENTIONS(refusal("a: 1\n---\n---\nb: 2"), "second document");
+  for (const char* stray : {",", "{a: 1},", "\"subject\",\"trial\""})
+    CHECK_MENTIONS(refusal(stray), ":1: this is not valid");
 }
