@@ -97,16 +97,16 @@ int Summarizer::pair_index(Item better, Item worse) {
   auto& row = pair_indices_.at(better);
   if (row.empty()) row.assign(pair_indices_.size(), -1);
   int& index = row.at(worse);
-  if (const auto ranks = index < 0 && !pooled_.empty() ? ranking_.ranks_of(better, worse) : std::nullopt) {
-    if (ranks->order > 0) index = pair_index(pooled_[ranks->better], pooled_[ranks->worse]);
-  }
-  if (index < 0) {
-    index = static_cast<int>(pairs_.size());
-    const auto [high, low] = std::pair(list_of_item_[better], list_of_item_[worse]);
-    const Scope scope = high < 0 || low < 0 ? Scope::no_lists : high == low ? Scope::within : Scope::between;
-    pairs_.push_back({.better = better, .worse = worse, .facts = {ranking_.ranks_of(better, worse), scope}});
-  }
-  return index;
+  if (index >= 0) return index;
+
+  const auto ranks = ranking_.ranks_of(better, worse);
+  const bool is_pooled = ranks && ranks->order > 0 && !pooled_.empty();
+  const int pool =
+      is_pooled ? pair_index(pooled_[ranks->better], pooled_[ranks->worse]) : static_cast<int>(pairs_.size());
+  const auto [high, low] = std::pair(list_of_item_[better], list_of_item_[worse]);
+  const Scope scope = high < 0 || low < 0 ? Scope::no_lists : high == low ? Scope::within : Scope::between;
+  pairs_.push_back({.better = better, .worse = worse, .facts = {ranks, scope}, .pool = pool});
+  return index = static_cast<int>(pairs_.size()) - 1;
 }
 
 void Summarizer::add(const Tally& tally) {
@@ -154,8 +154,9 @@ void Summarizer::add_list(std::span<const SegmentTally* const> segments, Score& 
       const int index = pair_index(counted.better, counted.worse);
       Pair& pair = pairs_[index];
       if (covered && counted.score.trials > 0) {
-        if (pair.score.trials == 0) scored_pairs_.push_back(index);
-        pair.score += counted.score;
+        Score& score = pairs_[pair.pool].score;
+        if (score.trials == 0) scored_pairs_.push_back(pair.pool);
+        score += counted.score;
       }
       if (counted.first_trial == 0) continue;
       if (pair.first_covered.trial == 0 && pair.first_uncovered == 0) listed_pairs_.push_back(index);
@@ -169,7 +170,7 @@ void Summarizer::add_list(std::span<const SegmentTally* const> segments, Score& 
     Pair& pair = pairs_[index];
     if (pair.first_covered.trial == 0) continue;
     const Score score{1, static_cast<double>(pair.first_covered.correct)};
-    pair.first_score += score;
+    pairs_[pair.pool].first_score += score;
     if (pair.facts.ranks && pair.facts.ranks->is_critical() && !was_shown_before(pair)) transfer += score;
   }
   for (const int index : listed_pairs_) {

@@ -34,6 +34,7 @@ class Summarizer {
     Item better;
     Item worse;
     PairFacts facts;
+    int pool;  // the pair that its scores count for: itself, or that of its ranks in the order that stands for all
     Mean accuracy;
     Mean first;
 

@@ -227,8 +227,6 @@ TEST_CASE("an export's trials alone give back its effects") {
   REQUIRE(imported.rows.size() == simulated.rows.size());
   for (std::size_t row = 0; row < simulated.rows.size(); ++row) {
     const std::string effect = simulated.at(row, "effect").exact();
-    // Imported lists are pooled by rank, so two lists give one first showing of each pair between them.
-    if (paradigm == "derived-lists" && effect == "transfer") continue;
     CHECK(cell(imported, {{"effect", effect}}, "value") == near(simulated.at(row, "value").number(), 1e-12));
   }
 }
