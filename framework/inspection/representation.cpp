@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "dataset/rows/pair_names.hpp"
 #include "dataset/table/table_reader.hpp"
 #include "inspection/specimen.hpp"
 
@@ -124,13 +125,9 @@ class Reading {
   Words items_shown() const {
     if (columns_.left && columns_.right) return {label_in(*columns_.left), label_in(*columns_.right)};
     const std::string pair = label_in(columns_.pair.value_or(0));
-    const auto mark = pair.find_first_of(">|:-");
-    Words items = mark != std::string::npos                        ? split(pair, pair[mark])
-                  : pair.size() == 2 && character_count(pair) == 2 ? Words{pair.substr(0, 1), pair.substr(1)}
-                                                                   : Words{};
-    if (items.size() != 2 || index_of(items, ""))
-      reader_.fail(fmt::format("'{}' is not two items, such as BD or B>D", pair));
-    return items;
+    const auto items = split_pair(pair);
+    if (!items) reader_.fail(fmt::format("'{}' is not two items, such as BD or B>D", pair));
+    return {std::string(items->first), std::string(items->second)};
   }
 
   int number_of(const std::string& name) {
