@@ -33,6 +33,6 @@ install_dependencies() {
 build() {
   local folder=$root/$1 target=$2
   shift 2
-  CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$folder" --log-level=WARNING "$@" >&2
+  CMAKE_GENERATOR=Ninja cmake -S "$root" -B "$folder" --log-level=WARNING -Wno-dev "$@" >&2
   cmake --build "$folder" --target "$target" --parallel "$(nproc)" >&2
 }
