@@ -28,7 +28,7 @@ Table subject_table(const Database& database, const Run& run, std::span<const Co
       const Summary summary = summarizer.finish(cohort.agent);
       if (summary.effects.empty()) return;
       auto& row = table.rows.emplace_back(
-          Row{cohort.agent, subject.name, text_or_nothing(subject.condition), summary.phases_covered()});
+          Row{cohort.agent, subject.name, unless_empty(subject.condition), summary.phases_covered()});
       for (std::size_t effect = 0; effect < effects.size(); ++effect) {
         row.emplace_back(summary.effect(static_cast<Effect>(effect)).mean);
       }
@@ -59,7 +59,7 @@ Table import_table(const Database& database, const Run& run) {
   });
   Table table{.columns = {"condition", "phase", "subjects", "scored", "accuracy"}};
   for (const auto& [group, counts] : groups) {
-    table.rows.push_back({text_or_nothing(group.first), text_or_nothing(design.phases[group.second].name), counts.first,
+    table.rows.push_back({unless_empty(group.first), unless_empty(design.phases[group.second].name), counts.first,
                           run.has_trials ? Value(counts.second.trials) : Value(), counts.second.accuracy()});
   }
   table.drop_empty({"condition", "phase", "scored"});

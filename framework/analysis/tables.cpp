@@ -88,8 +88,8 @@ Table block_table(Summaries summaries, const Words& phases) {
     for (const auto& [segment, blocks] : summary.learning) {
       if (!is_wanted(segment, phases)) continue;
       for (const auto& [block, accuracy] : blocks) {
-        table.rows.push_back({summary.agent, text_or_nothing(segment.list), text_or_nothing(segment.session),
-                              text_or_nothing(segment.phase), block, accuracy.mean, accuracy.sem, accuracy.n});
+        table.rows.push_back({summary.agent, unless_empty(segment.list), unless_empty(segment.session),
+                              unless_empty(segment.phase), block, accuracy.mean, accuracy.sem, accuracy.n});
       }
     }
   }
@@ -144,7 +144,7 @@ Table overview_table(Summaries summaries, const Summary* data) {
       comparison = compare(summary, *data);
       row.insert(row.end(), {comparison.rmse(), comparison.chi2()});
     }
-    row.push_back(text_or_nothing(summary.parameters));
+    row.push_back(unless_empty(summary.parameters));
   }
   table.drop_empty({"parameters"});
   table.notes.emplace_back("accuracy weights pairs equally, and then subjects.");

@@ -12,7 +12,8 @@ namespace relata {
 
 using Summaries = std::span<const Summary>;
 
-inline Value text_or_nothing(const std::string& text) { return text.empty() ? Value() : Value(text); }
+// A label that the data lacks is an empty cell.
+inline Value unless_empty(const std::string& label) { return label.empty() ? Value() : Value(label); }
 
 // Warns if any of them covers several phases.
 void note_pooling(Table& table, Summaries summaries);

@@ -4,7 +4,7 @@
 
 #include "cli/run_view.hpp"
 #include "fitting/fit_tables.hpp"
-#include "fitting/recovery.hpp"
+#include "fitting/recovery_tables.hpp"
 #include "report/fit_report.hpp"
 
 namespace relata::cli {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/tables.hpp"
 #include "fitting/model_selection.hpp"
 #include "fitting/sample_statistics.hpp"
 #include "fitting/trial_data.hpp"
@@ -67,8 +68,6 @@ void add_selection(Table& table, const StoredFit& fit) {
 
 }  // namespace
 
-Value unless_empty(const std::string& label) { return label.empty() ? Value() : Value(label); }
-
 std::span<const FitRow> rows_of(const StoredFit& fit, std::size_t agent) {
   return {std::ranges::lower_bound(fit.rows, agent, {}, &FitRow::agent),
           std::ranges::upper_bound(fit.rows, agent, {}, &FitRow::agent)};
@@ -90,7 +89,8 @@ std::string flags_of(const FitRow& row) {
 std::string flags_note(const StoredFit& fit) {
   return FitPlan::of(fit.run).level == Level::hierarchical
              ? "'not identified' means that even the whole group says little of a parameter, so its prior matters."
-             : "'not identified' means that an interval fills the range searched, or is cut short by it.";
+             : "'not identified' means that an interval fills the range searched, or is cut short by it where the "
+               "parameter could go on.";
 }
 
 Table fit_table(const StoredFit& fit) {

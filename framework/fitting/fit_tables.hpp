@@ -9,9 +9,6 @@ namespace relata {
 // Fits whose bic differs by less are tied, since a search is no more exact.
 inline constexpr double tied_bic = 1e-3;
 
-// A label that the data lacks is an empty cell.
-Value unless_empty(const std::string& label);
-
 // One agent's rows.
 std::span<const FitRow> rows_of(const StoredFit& fit, std::size_t agent);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/tables.hpp"
 #include "fitting/fit_tables.hpp"
 #include "store/shards.hpp"
 

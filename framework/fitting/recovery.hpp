@@ -3,7 +3,6 @@
 
 #include "fitting/fit_jobs.hpp"
 #include "paradigm/paradigm.hpp"
-#include "support/table.hpp"
 
 namespace relata {
 
@@ -19,14 +18,5 @@ struct Recovery {
 
 // A job for each agent and each of its subjects, which fits every agent. A row's condition is the agent simulated.
 FitJobs recovery_jobs(Recovery recovery, const FitPlan& plan, std::int64_t subjects, std::uint64_t seed);
-
-// How near each agent's estimates come to the values simulated, and how often its intervals hold them.
-Table recovery_table(const StoredFit& fit);
-
-// How often each agent fits each agent's subjects best.
-Table confusion_table(const StoredFit& fit);
-
-// How many subjects of one agent it takes to prefer it to another.
-Table power_table(const StoredFit& fit);
 
 }  // namespace relata

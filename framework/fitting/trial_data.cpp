@@ -101,7 +101,7 @@ ReplayPlan plan_replay(const Design& design, const Words& scored, const Words& a
   if (!has_lists && phases.size() > 1 && scored.empty() && !reset) {
     throw BadInput(
         "the data has {} ({}) and no 'list', so a phase may hold new items. Give --reset phase if each does, "
-        "--reset never if none does, or --phase to fit only some",
+        "--reset never if none does, or --phase to fit only some, with --learn for any that teach them",
         counted(phases.size(), "phase"), join(phases));
   }
   if (reset == Reset::list && !has_lists && phases.size() > 1 && scored.empty()) {

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
+#include "analysis/tables.hpp"
 #include "fitting/fit_tables.hpp"
 #include "fitting/prediction.hpp"
-#include "fitting/recovery.hpp"
+#include "fitting/recovery_tables.hpp"
 #include "report/behaviour_figures.hpp"
 #include "report/provenance.hpp"
 

@@ -4,7 +4,7 @@
 #include <limits>
 #include <map>
 
-#include "fitting/fit_tables.hpp"
+#include "analysis/tables.hpp"
 #include "store/designs.hpp"
 #include "store/subject_reader.hpp"
 

@@ -86,6 +86,7 @@ TEST_CASE("learning restarts when asked, and a doubt about it is refused") {
   CHECK(nll("--reset session") == Approx(chance + chance + cost(0.5)));
   CHECK(nll("--phase two") == Approx(chance));
   CHECK(nll("--phase two --learn one") == Approx(cost(0.75)));
+  CHECK_MENTIONS(here.refusal("fit lab/patient --agent elo"), "takes all of 'lab'");
   CHECK_MENTIONS(here.refusal(fit + "--phase three"), "three");
   CHECK_MENTIONS(here.refusal(fit + "--reset never --by hierarchical"), "at least 5");
 

@@ -54,8 +54,10 @@ void fit(Call& call) {
   };
   if (index_of(shipped_curves(), name) || call.has("paradigm")) return to_curve();
   if (call.database_if_any() == nullptr) throw BadInput("{}", unknown("data", name, shipped_curves()));
-  const Run data = find_run(call.database(), name);
+  const std::string whole = name.substr(0, name.find('/'));
+  const Run data = find_run(call.database(), whole);
   if (!data.has_trials) return to_curve();
+  if (name != whole) throw BadInput("a fit to trials takes all of '{}', and reports each condition apart", whole);
   for (const char* option : {"cross-validate", "data-phase"}) {
     if (call.has(option)) throw BadInput("--{} is for fits to curves, and this is a fit to trials", option);
   }
