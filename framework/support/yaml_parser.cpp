@@ -5,6 +5,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <map>
 #include <set>
 #include <sstream>
@@ -130,20 +131,31 @@ void check_rest_is_empty(YAML::Parser& parser, const std::string& origin) {
   }
 }
 
+// yaml-cpp's own words do not point to the usual causes, which cannot be seen in an editor.
+std::string cause_of(const YAML::Exception& error, const std::string& text) {
+  if (dynamic_cast<const YAML::DeepRecursion*>(&error) != nullptr) return too_deep();
+  const std::string lines = '\n' + text;
+  const auto has = [&](const char* part) { return lines.find(part) != std::string::npos; };
+  return "this is not valid YAML: " + error.msg +
+         (has("\n\t") || has(" \t") ? ". The file has tabs, and YAML indents with spaces"
+          : has("\u00a0")           ? ". The file has no-break spaces, as text from a web page does; type plain ones"
+          : has("\n```")            ? ". Remove the lines of backquotes"
+                                    : "");
+}
+
 }  // namespace
 
 Yaml Yaml::parse(const std::string& text, const std::string& origin) {
   try {
-    std::istringstream stream(text);
+    // YAML ends a line at a lone carriage return too, and yaml-cpp does not.
+    std::istringstream stream(text.find('\n') == std::string::npos ? boost::replace_all_copy(text, "\r", "\n") : text);
     YAML::Parser parser(stream);
     Document document(origin);
     if (!parser.HandleNextDocument(document)) throw BadInput("{}: the file is empty", origin);
     check_rest_is_empty(parser, origin);
     return TreeBuilder(document, origin).build(0, "", 0);
   } catch (const YAML::Exception& error) {
-    const bool is_too_deep = dynamic_cast<const YAML::DeepRecursion*>(&error) != nullptr;
-    throw BadInput("{}:{}: {}", origin, error.mark.line + 1,
-                   is_too_deep ? too_deep() : "this is not valid YAML: " + error.msg);
+    throw BadInput("{}:{}: {}", origin, error.mark.line + 1, cause_of(error, text));
   }
 }
 

@@ -131,6 +131,8 @@ TEST_CASE("YAML past its limits is refused") {
   CHECK_MENTIONS(refusal("a: &a [*a]"), "nested more than 32 deep");
   CHECK_MENTIONS(refusal(std::string(5000, '[')), "nested more than 32 deep");
   CHECK_MENTIONS(refusal("a: 1\nb: \xC4x"), "f.yaml:2: this text is not UTF-8");
+  CHECK_MENTIONS(refusal("a:\n\t- 1"), "indents with spaces");
+  CHECK(Yaml::parse("# old Mac\ra: 1\rb: 2\r", "f.yaml")["b"].line == 3);
   CHECK_MENTIONS(refusal("a: 1\n---\nb: 2"), "second document");
   CHECK_MENTIONS(refusal("a: 1\n---\n---\nb: 2"), "second document");
   for (const char* stray : {",", "{a: 1},", "\"subject\",\"trial\""})
