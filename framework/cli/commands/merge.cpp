@@ -27,7 +27,7 @@ const Registration registration({
                "unfinished or from other work, nothing is merged.",
     .operands =
         {{.name = "files", .value = "FILE", .help = "the shards' databases", .required = true, .repeated = true}},
-    .options = {show_option("fits|parameters|comparison|confusion|power")},
+    .options = {show_option("fits|estimates|parameters|comparison|confusion|power")},
     .examples = {"relata merge relata-*-of-8.db"},
     .action = merge,
 });
