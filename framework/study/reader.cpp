@@ -157,7 +157,8 @@ std::vector<AgentSpec> load_agents(const Study& study, const PluginSource& plugi
   std::map<std::string, std::shared_ptr<const Plugin>> loaded;
   const auto beside_study = [&](const std::string& name) {
     auto& plugin = loaded[name];
-    if (!plugin) plugin = plugins(is_plugin_path(name) ? (study.folder / Path(name)).lexically_normal().string() : name);
+    if (!plugin)
+      plugin = plugins(is_plugin_path(name) ? (study.folder / Path(name)).lexically_normal().string() : name);
     return plugin;
   };
   const Factor& factor = study.factors[study.agent_factor()];
