@@ -81,7 +81,7 @@ TEST_CASE("parallel work arrives in order, and the earliest error wins") {
 }
 
 TEST_CASE("after an error, parallel work stops and lets go of the results that were waiting") {
-  const auto result = std::make_shared<int>();
+  auto result = std::make_shared<int>();
   std::atomic<int> made = 0;
   const auto make = [&](std::int64_t index) {
     if (index == 0) std::this_thread::sleep_for(std::chrono::milliseconds(20));
