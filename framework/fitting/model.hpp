@@ -5,6 +5,7 @@
 //   set_priors(models, {"rate=0.05..0.5"});
 #pragma once
 
+#include "agent/response/model.hpp"
 #include "agent/spec.hpp"
 #include "fitting/free_parameter.hpp"
 #include "inference/minimize.hpp"
@@ -31,6 +32,9 @@ enum class Coordinates { positions, standard };
 struct Model {
   [[nodiscard]] std::size_t dimensions() const { return free.size(); }
   [[nodiscard]] bool frees(std::size_t parameter) const;
+  // Whether the parameter is free, or is fixed at anything but 0.
+  [[nodiscard]] bool may_use(std::size_t parameter) const { return frees(parameter) || agent.values[parameter] != 0; }
+  [[nodiscard]] bool may_use(ResponseParameter parameter) const { return may_use(index_of(agent, parameter)); }
   [[nodiscard]] bool shapes_learning(const FreeParameter& parameter) const;
 
   // Sets the free ones among `values`, which begin as the agent's.

@@ -172,6 +172,15 @@ TEST_CASE("a parameter of which no subject says anything keeps its prior and is 
   CHECK(fits.at(0, "beta_high").number() > 50);
 }
 
+TEST_CASE("a median that is all but known is identified, though the prior on another nudges it", "[long]") {
+  const Workspace here;
+  here.run("run ti7-human --agent q-learning:rate=0.12~0.02,beta=6~0.5 --subjects 100 --seed 5");
+  const Table group = here.run("fit 1 --agent q-learning --show group");
+  CHECK(cell(group, {{"parameter", "beta"}}, "value") == near(6, 0.3));
+  CHECK_FALSE(group.at(1, "flags").exact().starts_with("not identified"));
+  CHECK_MENTIONS(group.at(2, "flags").exact(), "not identified");
+}
+
 TEST_CASE("an effect between subjects is found in the parameter that differs, and so is that of a covariate") {
   const Workspace here;
   Lab lab;

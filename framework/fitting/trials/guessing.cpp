@@ -6,7 +6,7 @@
 namespace relata::fitting {
 
 bool Guessing::applies_to(const Model& model) {
-  return model.frees(index_of(model.agent, ResponseParameter::lapse)) && !may_use(model, ResponseParameter::response);
+  return model.frees(index_of(model.agent, ResponseParameter::lapse)) && !model.may_use(ResponseParameter::response);
 }
 
 Guessing::Guessing(const Record& record)

@@ -15,7 +15,9 @@ using inference::Layout;
 using Kind = Quantity::Kind;
 
 // For each axis, whether its mean is free of the priors on all the means: along a ridge, one decides another.
+// Power-scaling measures a shift against the posterior's own width, so it would also flag a mean that is all but known.
 std::vector<bool> identified_means(const inference::Population& population, const Draws& draws) {
+  constexpr double narrow = 0.2;  // a 95% interval's width, in the prior's SDs, which is a twentieth of the prior's own
   std::vector<double> log_prior(draws.length() * inference::chain_count);
   for (std::size_t axis = 0; axis < population.dimensions(); ++axis) {
     const inference::Prior& prior = population.priors[axis];
@@ -25,7 +27,9 @@ std::vector<bool> identified_means(const inference::Population& population, cons
   std::vector<bool> identified;
   while (identified.size() < population.dimensions()) {
     const auto mu = draws.of(Layout::mu(identified.size()));
-    identified.push_back(inference::prior_sensitivity(mu, log_prior) < inference::sensitive);
+    const auto [low, high] = inference::summarize(mu).interval;
+    identified.push_back(high - low < narrow * population.priors[identified.size()].sd ||
+                         inference::prior_sensitivity(mu, log_prior) < inference::sensitive);
   }
   return identified;
 }
@@ -147,7 +151,7 @@ Posterior fit_hierarchy(const Model& model, const Records& records, const std::v
                         inference::Sampling sampling) {
   const Model untimed = without_times(model);
   const bool is_confirmed =
-      may_use(model, ResponseParameter::response) && !Regression(untimed, records, formulas).slopes.empty();
+      model.may_use(ResponseParameter::response) && !Regression(untimed, records, formulas).slopes.empty();
   const Progress progress = sampling.progress;
   sampling.progress = inference::part_of(progress, 0, is_confirmed ? 0.8 : 1);
   Posterior posterior = posterior_of(model, records, formulas, sampling);

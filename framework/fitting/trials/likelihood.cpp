@@ -66,11 +66,6 @@ int draws_needed(const Model& model, const Replay& replay, int draws) {
   return sides_known;
 }
 
-bool may_use(const Model& model, ResponseParameter parameter) {
-  const std::size_t index = index_of(model.agent, parameter);
-  return model.frees(index) || model.agent.values[index] != 0;
-}
-
 double loss_of(const AgentSpec& agent, const Replay& replay, int draws) {
   const Model model{agent, {}};
   return Likelihood(model, {&replay, 1}, draws).loss({});
@@ -85,7 +80,7 @@ Likelihood::Likelihood(const Model& model, std::span<const Replay> replays, int 
     if (draws_ < draws) draws_ = draws_needed(model, replay, draws);
   }
   layers_ = std::max(1, 2 * draws_);
-  const bool is_timed = may_use(model, response);
+  const bool is_timed = model.may_use(response);
   if (!is_timed && layers_ == 1) {
     beta_axis_ = index_of(names_of(model.free), "beta");
     lapse_axis_ = index_of(names_of(model.free), "lapse");
@@ -311,7 +306,7 @@ inference::Objective Likelihood::objective() {
 
   // The loss is convex in lapse, and without lapses in beta too.
   if (lapse_axis_) objective.axes[*lapse_axis_] = Axis::convex;
-  if (beta_axis_) objective.axes[*beta_axis_] = may_use(model_, ResponseParameter::lapse) ? Axis::solved : Axis::convex;
+  if (beta_axis_) objective.axes[*beta_axis_] = model_.may_use(ResponseParameter::lapse) ? Axis::solved : Axis::convex;
   objective.solve = [this](Point& point, std::optional<std::size_t> held, bool is_warm) {
     return or_bad([&] { return solve(point, held, is_warm); });
   };

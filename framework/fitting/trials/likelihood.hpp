@@ -24,9 +24,6 @@ std::vector<Replay> with_sides(const Replay& replay, int draws);
 // `draws`, or `sides_known` if the model's margins for the items chosen are the same however the sides fall.
 int draws_needed(const Model& model, const Replay& replay, int draws);
 
-// Whether the parameter is free, or is fixed at anything but 0.
-bool may_use(const Model& model, ResponseParameter parameter);
-
 // Of an agent with nothing free. Throws if the agent fails.
 double loss_of(const AgentSpec& agent, const Replay& replay, int draws);
 

@@ -138,10 +138,10 @@ class TraceSelection {
 };
 
 bool names_traces(const Model& model) {
-  return model.agent.given[index_of(model.agent, traces)] || may_use(model, traces);
+  return model.agent.given[index_of(model.agent, traces)] || model.may_use(traces);
 }
 
-bool asks_for_auto(const Model& model) { return names_traces(model) && !may_use(model, traces); }
+bool asks_for_auto(const Model& model) { return names_traces(model) && !model.may_use(traces); }
 
 }  // namespace
 

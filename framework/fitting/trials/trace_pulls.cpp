@@ -1,7 +1,6 @@
 #include "fitting/trials/trace_pulls.hpp"
 
 #include "agent/response/traces.hpp"
-#include "fitting/trials/likelihood.hpp"
 #include "relata/adapter.hpp"
 
 namespace relata::fitting {
@@ -58,7 +57,7 @@ void write_weighted(const auto& traces, const ParameterLanes& parameters, double
 
 bool TracePulls::apply_to(const Model& model) {
   using enum ResponseParameter;
-  return may_use(model, stick_item) || may_use(model, stick_pair) || may_use(model, stick_side);
+  return model.may_use(stick_item) || model.may_use(stick_pair) || model.may_use(stick_side);
 }
 
 TracePulls::TracePulls(const Model& model, const Replay& replay) {
@@ -72,7 +71,7 @@ TracePulls::TracePulls(const Model& model, const Replay& replay) {
   std::vector<double> trace(traces_.size());
   for (std::size_t kind = 0; kind < kinds; ++kind) {
     const std::size_t weight = first + 2 * kind;
-    if (!model.frees(weight) && model.agent.values[weight] == 0) continue;
+    if (!model.may_use(weight)) continue;
     std::array<double, 2 * kinds> alone{};
     alone.at(2 * kind) = 1;
     alone.at(2 * kind + 1) = model.agent.values[weight + 1];

@@ -19,17 +19,17 @@ bool drop_sides(Model& model) {
     fix(stick_side);
     fix(stick_side_rate);
   }
-  if (may_use(model, stick_side)) {
+  if (model.may_use(stick_side)) {
     throw BadInput("agent '{}': stick_side needs to know the sides, which this data has lost", model.agent.label);
   }
-  const bool had_bias = may_use(model, bias);
+  const bool had_bias = model.may_use(bias);
   fix(bias);
   model.agent.values[index_of(model.agent, bias)] = 0;
   return had_bias;
 }
 
 void check_times(std::span<const Model> models, const Records& records) {
-  const auto is_timed = [](const Model& model) { return may_use(model, ResponseParameter::response); };
+  const auto is_timed = [](const Model& model) { return model.may_use(ResponseParameter::response); };
   for (const Model& model : models) {
     if (is_timed(model) == is_timed(models[0])) continue;
     throw BadInput(
