@@ -23,8 +23,10 @@ Claim resume(Database& database, const Work& work, Claim claim) {
   const Run& run = claim.part.run;
   const auto targets = both_targets(run.simd, work.is_merge ? work.run.simd : std::string(simd_target()));
   change(database, "UPDATE runs SET status = 'unfinished', error = '', simd = ? WHERE id = ?", {targets, run.id});
-  claim.notice = fmt::format("Resuming run {}, which is {}% done.", run.id,
-                             100 * claim.part.jobs_done / std::max<std::int64_t>(work.jobs, 1));
+  // Only whole jobs are counted, and the first may be far along at its checkpoint.
+  const auto percent = 100 * claim.part.jobs_done / std::max<std::int64_t>(work.jobs, 1);
+  claim.notice =
+      fmt::format("Resuming run {}{}.", run.id, percent > 0 ? fmt::format(", which is {}% done", percent) : "");
   return claim;
 }
 
