@@ -28,6 +28,20 @@ AgentSpec: TypeAlias = File | type[Agent] | Spec
 Agents: TypeAlias = AgentSpec | Sequence[AgentSpec]
 Stored: TypeAlias = int | str | InDatabase
 Data: TypeAlias = Stored | pd.DataFrame
+FitTable: TypeAlias = Literal[
+    "fits",
+    "estimates",
+    "parameters",
+    "comparison",
+    "check",
+    "group",
+    "conditions",
+    "effects",
+    "draws",
+    "subject-draws",
+    "priors",
+    "methods",
+]
 
 
 @documented
@@ -209,21 +223,7 @@ def fit(
     shard_db: File | None = None,
     data_phase: Names | None = None,
     exclude: Subjects | None = None,
-    show: Literal[
-        "fits",
-        "estimates",
-        "parameters",
-        "comparison",
-        "check",
-        "group",
-        "conditions",
-        "effects",
-        "draws",
-        "subject-draws",
-        "priors",
-        "methods",
-    ]
-    | None = None,
+    show: FitTable | None = None,
     seed: int | None = None,
     report: File | None = None,
     overwrite: bool = False,
@@ -238,24 +238,7 @@ def fit(
 def fits(
     run: Stored | None = None,
     *,
-    show: Literal[
-        "fits",
-        "estimates",
-        "parameters",
-        "comparison",
-        "check",
-        "group",
-        "conditions",
-        "effects",
-        "draws",
-        "subject-draws",
-        "priors",
-        "methods",
-        "confusion",
-        "power",
-        "studies",
-    ]
-    | None = None,
+    show: Literal[FitTable, "confusion", "power", "studies"] | None = None,
     db: File | None = None,
     threads: int | None = None,
 ) -> Result:
