@@ -141,10 +141,12 @@ TEST_CASE("short chains have the power of the fit as users run it", "[.slow][cal
   std::array<std::string, 2> specs{conjunctive("0.35~0.15"), conjunctive("0.2~0.11")};
   Words free{"alpha", "rate", "beta", "lapse"};
   std::optional<double> correlation;
+  std::int64_t subjects = 12;
   SECTION("alpha") {}
   SECTION("within") { correlation = 0.5; }
   SECTION("beta") {
     tested = "beta";
+    subjects = 29;
     specs = {conjunctive("0.3~0.12", "2~0.5"), conjunctive("0.3~0.12", "5~1")};
   }
   SECTION("rate") {
@@ -152,7 +154,6 @@ TEST_CASE("short chains have the power of the fit as users run it", "[.slow][cal
     specs = {"q-learning:rate=0.1~0.03,beta=4~1", "q-learning:rate=0.18~0.05,beta=4~1"};
     free.erase(free.begin());
   }
-  constexpr std::int64_t subjects = 12;
   const auto truths = [](const std::string& spec) { return Truths(parse_spec(spec, Ranges::drawn)); };
   const PowerAnalysis analysis(
       {parse_paradigm(protocol, "test"), {truths(specs[0]), truths(specs[1])}, {}, 1, correlation},
