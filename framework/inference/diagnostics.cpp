@@ -44,7 +44,7 @@ class SplitChains {
 
   [[nodiscard]] double rhat() const { return std::sqrt(overall_ / within_); }
 
-  // Geyer's initial monotone sequence.
+  // Geyer's initial monotone sequence. A constant has no error, as when a quantile lies in a pile of draws at a bound.
   [[nodiscard]] double ess() const {
     const auto correlation = [&](Eigen::Index lag) {
       return lag == 0 ? 1 : 1 - (within_ - autocovariance(lag)) / overall_;
@@ -62,7 +62,7 @@ class SplitChains {
       time += 2 * ceiling;
     }
     const auto count = static_cast<double>(centred_.size());
-    return overall_ > 0 ? count / std::max(time, 1 / std::log10(count)) : 0;
+    return overall_ > 0 ? count / std::max(time, 1 / std::log10(count)) : count;
   }
 
  private:
@@ -92,6 +92,13 @@ Convergence diagnose(std::span<const float> draws, std::size_t chains) {
   const SplitChains bulk(normal_scores(all));
   const SplitChains folded(normal_scores((all - at(0.5)).abs()));
   return {std::max(bulk.rhat(), folded.rhat()), bulk.ess(), std::min(ess_below(0.05), ess_below(0.95))};
+}
+
+Convergence worst_of(std::span<const Convergence> all) {
+  Convergence worst;
+  for (const auto& [rhat, bulk_ess, tail_ess] : all)
+    worst = {std::fmax(worst.rhat, rhat), std::fmin(worst.bulk_ess, bulk_ess), std::fmin(worst.tail_ess, tail_ess)};
+  return worst;
 }
 
 double prior_sensitivity(std::span<const float> draws, std::span<const double> log_prior) {

@@ -21,6 +21,8 @@ struct Convergence {
 
 // `draws` holds the chains one after another, each of the same even length.
 Convergence diagnose(std::span<const float> draws, std::size_t chains);
+// Of each diagnostic.
+Convergence worst_of(std::span<const Convergence> all);
 
 // How far a quantity's posterior moves when the prior is raised to a power near 1, by the cumulative Jensen-Shannon
 // distance (Kallioinen, Paananen, Buerkner and Vehtari 2024, doi 10.1007/s11222-023-10366-5). From `sensitive` up, the

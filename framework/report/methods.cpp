@@ -115,8 +115,7 @@ std::string posterior_sentences(const Fit& fit) {
   Words terms;
   for (const AgentFit& agent : fit.agents) {
     for (const Quantity& quantity : agent.posterior) {
-      const auto [rhat, bulk, tail] = inference::diagnose(quantity.draws, inference::chain_count);
-      worst = {std::fmax(worst.rhat, rhat), std::fmin(worst.bulk_ess, bulk), std::fmin(worst.tail_ess, tail)};
+      worst = inference::worst_of(std::array{worst, inference::diagnose(quantity.draws, inference::chain_count)});
       draws = std::min(draws, quantity.draws.size());
       if (quantity.kind == Quantity::Kind::effect && !index_of(terms, quantity.term)) terms.push_back(quantity.term);
     }

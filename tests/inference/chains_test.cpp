@@ -40,6 +40,15 @@ TEST_CASE("effective sample sizes are those of an autoregression, and R-hat sees
   CHECK_FALSE(diagnose(std::vector<float>(4 * length, 1), 4).reached());
 }
 
+TEST_CASE("draws that pile up at a bound converge, as the spread of an all-or-none parameter does") {
+  const float sign = GENERATE(1.0F, -1.0F);
+  auto draws = autoregressive(0, 2000);
+  for (float& draw : draws) draw = sign * std::min(draw, 1.0F);
+  const Convergence found = diagnose(draws, 4);
+  CHECK(found.reached());
+  CHECK(found.tail_ess == Approx(8000).epsilon(0.1));
+}
+
 TEST_CASE("draws are thinned evenly once there are too many") {
   Draws draws(1, 4);
   for (int round = 0; round < 24; ++round) draws.offer(std::vector<float>(chain_count, static_cast<float>(round)));
