@@ -86,7 +86,7 @@ TEST_CASE("chains that take ensemble moves have the posterior that quadrature gi
     };
   };
   const Chains chains = sample_posterior(population, {.least_draws = 16'000});
-  REQUIRE(latest_points == Ensemble::size);
+  REQUIRE(latest_points == Ensemble::size * chain_count);
 
   const Prior prior;
   double total = 0;

@@ -38,19 +38,18 @@ class TracesAgent {
   ChoiceTraces<Real> traces_;
 };
 
-template <class Real>
-void write_weighted(const auto& traces, const ParameterLanes& parameters, double* pulls) {
-  for (std::size_t lane = 0; lane < parameters.lanes; lane += Real::count) {
-    const auto weight = [&](std::size_t kind) {
-      return Real::load(parameters.values + 2 * kind * parameters.lanes + lane);
-    };
+template <int Count>
+void write_weighted(const auto& traces, const double* parameters, double* pulls) {
+  sdk::in_registers<Count>(vector_width(), [&](auto width) {
+    using Real = sdk::Lanes<Count, width>;
+    const auto weight = [&](std::size_t kind) { return Real::load(parameters + 2 * kind * Count); };
     const Real of_item = weight(0), of_pair = weight(1), of_side = weight(2);
-    double* pull = pulls + lane;
+    double* pull = pulls;
     for (const auto& [item, pair, side] : traces) {
       (of_item * item + of_pair * pair + of_side * side).store(pull);
-      pull += parameters.lanes;
+      pull += Count;
     }
-  }
+  });
 }
 
 }  // namespace
@@ -83,13 +82,10 @@ TracePulls::TracePulls(const Model& model, const Replay& replay) {
 
 void TracePulls::write(const ParameterLanes& traces, double* pulls) const {
   if (script_) return script_->run(traces, pulls);
-  if (traces.lanes == 1) {
-    for (const auto& [item, pair, side] : traces_)
-      *pulls++ = traces.values[0] * item + traces.values[2] * pair + traces.values[4] * side;
-    return;
-  }
-  sdk::in_registers<RELATA_FEW_LANES>(
-      vector_width(), [&](auto width) { write_weighted<sdk::Lanes<RELATA_FEW_LANES, width>>(traces_, traces, pulls); });
+  if (traces.lanes == RELATA_MANY_LANES) return write_weighted<RELATA_MANY_LANES>(traces_, traces.values, pulls);
+  if (traces.lanes == RELATA_FEW_LANES) return write_weighted<RELATA_FEW_LANES>(traces_, traces.values, pulls);
+  for (const auto& [item, pair, side] : traces_)
+    *pulls++ = traces.values[0] * item + traces.values[2] * pair + traces.values[4] * side;
 }
 
 }  // namespace relata::fitting

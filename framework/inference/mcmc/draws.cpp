@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/parallel.hpp"
+
 namespace relata::inference {
 
 void Draws::offer(std::span<const float> round) {
@@ -23,6 +25,11 @@ std::vector<float> Draws::of(std::size_t quantity) const {
       draws.push_back(values_[row * width_ + quantity * chain_count + chain]);
   }
   return draws;
+}
+
+std::vector<Convergence> Draws::convergence() const {
+  return parallel_map(static_cast<std::int64_t>(quantities()),
+                      [&](std::int64_t quantity) { return diagnose(of(quantity), chain_count); });
 }
 
 }  // namespace relata::inference

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "inference/diagnostics.hpp"
 #include "inference/population.hpp"
 #include "support/checkpoint.hpp"
 
@@ -49,6 +50,8 @@ class Draws {
   [[nodiscard]] std::size_t length() const { return values_.size() / width_ / 2 * 2; }
   // Chain after chain.
   [[nodiscard]] std::vector<float> of(std::size_t quantity) const;
+  // Of each quantity.
+  [[nodiscard]] std::vector<Convergence> convergence() const;
 
  private:
   std::size_t width_;

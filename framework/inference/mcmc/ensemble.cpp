@@ -6,7 +6,7 @@ namespace relata::inference::mcmc {
 
 Anchor::Anchor(const PopulationPrior& prior, std::span<const std::size_t> moved, Random& random)
     : at_(prior.at()), reach_(at_.size()) {
-  constexpr double log_sigma_reach = 0.8;
+  constexpr double log_sigma_reach = 1.6;
   const Layout& layout = prior.layout;
   const auto draw = [&](std::size_t index, PerChain reach) {
     reach_[index] = reach;
@@ -47,25 +47,29 @@ std::pair<PerChain, PerChain> Ensemble::deviation_from(const PopulationPrior& pr
   return {mean, squares};
 }
 
-// The places are evenly spaced quantiles of a logistic distribution.
+// The places are evenly spaced quantiles of sinh(bend * logistic variate): close enough for the least sigma that the
+// anchor allows, and reaching far enough for the greatest.
 void Ensemble::spread(const PopulationPrior& anchor, const Vector& logits, std::size_t axis) {
-  constexpr float breadth = 2.5;  // of that distribution, in the anchor's standard deviations
+  constexpr double bend = 0.8;
+  constexpr float breadth = 2;  // in the anchor's standard deviations
   axis_ = axis;
   for (std::size_t record = 0; record < own_.size(); ++record) own_[record] = logits[record * dimensions_ + axis];
   log_normalizer_ = anchor.log_normalizer(records_);
   const PerChain scale = breadth / sqrt(anchor.between(axis, records_) * static_cast<float>(own_.size()));
   const PerChain own = deviation_from(anchor).first / scale;
   for (std::size_t chain = 0; chain < chain_count; ++chain) {
-    const double first = logistic(std::clamp<double>(own[chain], -20, 20));
+    const double first = logistic(std::clamp(std::asinh(own[chain]) / bend, -20.0, 20.0));
     for (std::size_t place = 0; place < size; ++place) {
       const double level = std::clamp(std::fmod(first + static_cast<double>(place) / size, 1), 1e-12, 1 - 1e-12);
-      shifts_[place][chain] = place == 0 ? 0 : static_cast<float>(logit(level) - own[chain]) * scale[chain];
-      log_weights_[place][chain] = -std::log(static_cast<float>(4 * level * (1 - level)));
+      const double growth = std::pow(level / (1 - level), bend);
+      shifts_[place][chain] =
+          place == 0 ? 0 : static_cast<float>((growth - 1 / growth) / 2 - own[chain]) * scale[chain];
+      log_weights_[place][chain] = std::log(static_cast<float>((growth + 1 / growth) / (8 * level * (1 - level))));
     }
   }
 }
 
-void Ensemble::weigh(const Table& log_likelihoods) {
+void Ensemble::weigh(std::span<const PerChain> log_likelihoods) {
   for (std::size_t place = 0; place < size; ++place) log_weights_[place] += log_likelihoods[place];
 }
 

@@ -40,7 +40,7 @@ class Ensemble {
   void spread(const PopulationPrior& anchor, const Vector& logits, std::size_t axis);
   // What each place adds to the logits along the axis. The first is the subject's own.
   [[nodiscard]] const Table& shifts() const { return shifts_; }
-  void weigh(const Table& log_likelihoods);
+  void weigh(std::span<const PerChain> log_likelihoods);
 
   // But for a constant.
   PerChain log_marginal(const PopulationPrior& prior);

@@ -29,38 +29,45 @@ PerChain each(Make make) {
   return made;
 }
 
-template <class Function>
-PerChain through_eigen(PerChain value, Function function) {
+inline PerChain log(PerChain value) {
   Eigen::Array<float, chain_count, 1> array;
   std::memcpy(array.data(), &value, sizeof value);
-  array = function(array);
+  array = array.log();
   std::memcpy(&value, array.data(), sizeof value);
   return value;
-}
-
-inline PerChain exp(PerChain value) {
-  return through_eigen(value, [](const auto& array) { return array.exp(); });
-}
-inline PerChain log(PerChain value) {
-  return through_eigen(value, [](const auto& array) { return array.log(); });
 }
 inline PerChain sqrt(PerChain value) {
   return PerChain{std::sqrt(value[0]), std::sqrt(value[1]), std::sqrt(value[2]), std::sqrt(value[3])};
 }
+inline double total(PerChain value) { return value[0] + value[1] + value[2] + value[3]; }
 inline PerChain max(PerChain first, PerChain second) { return first > second ? first : second; }
 inline PerChain clamp(PerChain value, float size) { return -max(-max(value, all(-size)), all(-size)); }
 
-// Through exp() this would take a third of the sampler's time. With -logit = k ln 2 + r, the exponential is 2^k times
-// Pade's approximant of exp(r), whose division is the logistic's own.
+// Eigen's exponential would take a third of the sampler's time. With x = k ln 2 + r, it is 2^k times Pade's approximant
+// of exp(r). That is kept as a fraction, so that a logistic needs no second division.
+struct Exponential {
+  explicit Exponential(PerChain x) {
+    constexpr float rounder = 0x1.8p23F;  // Adding it leaves a whole number in the lowest bits.
+    const PerChain shifted = x * std::numbers::log2e_v<float> + rounder;
+    const PerChain r = x - (shifted - rounder) * std::numbers::ln2_v<float>;
+    const PerChain even = 120 + 12 * r * r;
+    const PerChain odd = r * (60 + r * r);
+    above = std::bit_cast<PerChain>((std::bit_cast<Bits>(shifted) + 127) << 23) * (even + odd);
+    below = even - odd;
+  }
+
+  PerChain above;
+  PerChain below;
+};
+
+inline PerChain exp(PerChain value) {
+  const auto [above, below] = Exponential(clamp(value, 80));
+  return above / below;
+}
+
 inline PerChain logistic(PerChain logit) {
-  constexpr float rounder = 0x1.8p23F;  // Adding it leaves a whole number in the lowest bits.
-  const PerChain x = -clamp(logit, 30);
-  const PerChain shifted = x * std::numbers::log2e_v<float> + rounder;
-  const PerChain r = x - (shifted - rounder) * std::numbers::ln2_v<float>;
-  const PerChain even = 120 + 12 * r * r;
-  const PerChain odd = r * (60 + r * r);
-  const auto power = std::bit_cast<PerChain>((std::bit_cast<Bits>(shifted) + 127) << 23);
-  return (even - odd) / (even - odd + power * (even + odd));
+  const auto [above, below] = Exponential(-clamp(logit, 30));
+  return below / (below + above);
 }
 
 inline PerChain normal(Random& random) {

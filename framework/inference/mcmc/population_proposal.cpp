@@ -69,10 +69,12 @@ void PopulationProposal::adapt() {
 
 // An adaptive scan (Latuszynski, Roberts and Rosenthal 2013, doi 10.1214/11-AAP806). A quantity that was quick only
 // because it was favoured keeps some of its weight.
-void PopulationProposal::favour_slow(std::span<const double> effective_sizes) {
-  const double least = std::ranges::min(effective_sizes);
+void PopulationProposal::favour_slow(std::span<const Convergence> quantities) {
+  std::vector<double> ess;
+  for (const auto& each : quantities) ess.push_back(std::fmin(each.bulk_ess, each.tail_ess));
+  const double least = std::ranges::min(ess);
   for (std::size_t index = 0; index < weights_.size(); ++index)
-    weights_[index] = std::sqrt(weights_[index]) * std::fmax(least / effective_sizes[index], 0.05);
+    weights_[index] = std::sqrt(weights_[index]) * std::fmax(least / ess[index], 0.05);
 }
 
 std::size_t PopulationProposal::pick(Random& random) const {

@@ -15,7 +15,7 @@ class PopulationProposal {
   // Fits the later part of what it remembers.
   void adapt();
   // From now on, pick() more often gives the quantities that have had few effective draws.
-  void favour_slow(std::span<const double> effective_sizes);
+  void favour_slow(std::span<const Convergence> quantities);
   [[nodiscard]] std::size_t pick(Random& random) const;
 
   // Writes a proposal, and gives the log of the ratio of the reverse move's density to its own.
@@ -26,6 +26,9 @@ class PopulationProposal {
   void follow(std::size_t index, PerChain step, Vector& at) const;
   // Of the latest proposal.
   void learn(Mask taken);
+
+  // All that changes after the warm-up.
+  void pass_through(Snapshot& state) { state(weights_); }
 
  private:
   [[nodiscard]] Vector straightened(Vector quantities) const;

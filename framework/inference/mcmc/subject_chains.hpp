@@ -6,9 +6,13 @@
 #include "inference/importance.hpp"
 #include "inference/mcmc/ensemble.hpp"
 #include "inference/mcmc/frame.hpp"
-#include "inference/mcmc/kernel_proposal.hpp"
+#include "inference/mcmc/mixture_proposal.hpp"
 
 namespace relata::inference::mcmc {
+
+// When the population shifts, the subjects keep their standard scores, or else some of them keep their logits
+// (Papaspiliopoulos, Roberts and Skoeld 2007, doi 10.1214/088342307000000014).
+enum class Centring { none, partial };
 
 class SubjectChains {
  public:
@@ -27,25 +31,27 @@ class SubjectChains {
     jumps_.forget();
   }
 
-  // Metropolis-Hastings steps given the population. It then holds its scores, as hold() does.
-  void advance(const PopulationPrior& prior);
+  // Metropolis-Hastings steps given the population. If that `is_slow`, a subject whose frame fits badly leaps more.
+  void advance(const PopulationPrior& prior, bool is_slow);
 
-  // A move of the population takes these four steps. hold() fixes the standard scores, in the frame or else on the
-  // prior.
-  enum class Held { in_frame, on_prior };
-  void hold(const PopulationPrior& prior, Held how);
+  // A walk of the population holds the standard scores that advance() left in the frame.
   // Carries the logits along to `prior`, and gives the gain in the surrogate posterior of the scores. keep() makes that
   // the place to go on from, in some chains.
   static PerChain carry(std::span<SubjectChains> subjects, const PopulationPrior& prior);
   void keep(Mask where);
   // Replays the place that was kept, and gives the gain in log-likelihood that the surrogate did not foresee.
   PerChain surprise();
+
+  // Gives the gain in log density from a shift of one quantity. With partial centring, the subject keeps its logits if
+  // the warm-up found that to disturb it less: a few rough likelihoods would otherwise hold back all the rest.
+  PerChain shift(const PopulationPrior& from, const PopulationPrior& to, std::size_t quantity, Centring centring);
+  // Ends a walk or a shift.
   void commit(Mask where);
 
   // An ensemble move replays a lattice along the axis, moves the population on the sum over it, and ends at one place.
   void spread_along(std::size_t axis, const PopulationPrior& anchor);
   PerChain log_marginal(const PopulationPrior& prior) { return ensemble_.log_marginal(prior); }
-  void gather(std::size_t axis, const PopulationPrior& prior);
+  void gather(const PopulationPrior& prior);
 
   // All that changes after the warm-up.
   void pass_through(Snapshot& state) { state(random_, logits_, losses_, moves_per_round); }
@@ -60,12 +66,11 @@ class SubjectChains {
   };
   using ChainLosses = std::array<double, chain_count>;
 
-  void locate(const PopulationPrior& prior);
   void score(const PopulationPrior& prior, Place& place);
-  void leap(const PopulationPrior& prior);
-  void set_points(std::size_t record, const Vector& logits);
+  void leap(const PopulationPrior& prior, std::size_t tries);
+  void replay(std::size_t places);
   PerChain gain_at(const Vector& logits);
-  void move(Mask where, const Vector& logits);
+  void move(Mask where, std::size_t place = 0);
 
   std::size_t dimensions_;
   std::vector<Losses> losses_of_;  // for each record, as are the surrogates
@@ -73,22 +78,24 @@ class SubjectChains {
   Random random_;
   Frame frame_;
   Ensemble ensemble_;
-  KernelProposal jumps_;
+  MixtureProposal jumps_;
   bool warming_up_ = true;
   std::int64_t memory_ = 1;
   double stride_ = 0.5;
-  Point usual_;  // a running mean of the logits, less their prior's mean
+  double frame_taken_ = 0.5;  // a running mean
+  Point usual_;               // a running mean of the logits, less their prior's mean
 
   Vector logits_;
   std::vector<ChainLosses> losses_;
-  std::vector<ChainLosses> tried_losses_;
-  std::vector<Point> points_;
-  std::vector<std::array<std::vector<double>, chain_count>> lattice_losses_;  // by record, chain and place
+  std::vector<Vector> tried_;                      // the logits of each place that is tried at once
+  std::vector<std::vector<double>> tried_losses_;  // for each record, by place and then by chain
+  Vector gains_;                                   // of each place, in log-likelihood
 
-  Held held_ = Held::in_frame;
+  std::vector<float> roughness_;  // for each quantity, a running mean of the squared gain if carried, less that if not
+  bool is_carried_ = false;
   Vector scores_;
   Vector tried_scores_;
-  PerChain log_surrogate_{};  // at `logits_`
+  PerChain log_surrogate_{};  // where the walk began
   Place kept_;
   Place carried_;
 };
